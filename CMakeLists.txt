@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(everyflag VERSION 0.1.0 LANGUAGES C CXX)
+
+option(EVERYFLAG_BUILD_TESTS "Build the unit tests" OFF)
+option(EVERYFLAG_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+find_package(Clang 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(CLI11 REQUIRED CONFIG)
+find_path(CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+
+add_library(everyflag_options INTERFACE)
+target_include_directories(everyflag_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(everyflag_options SYSTEM
+  INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_options(everyflag_options
+  INTERFACE -Wall -Wextra $<$<BOOL:${EVERYFLAG_WERROR}>:-Werror>)
+# Clang blames us for the deprecated call inside libstdc++ 12's stable_sort.
+target_compile_options(everyflag_options
+  INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+target_link_libraries(everyflag_options INTERFACE LLVM)
+
+# Defines `const char SYMBOL[]` in a source of TARGET, with the text of FILE.
+function(everyflag_embed target symbol file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.cpp)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
+    "namespace everyflag { extern const char @symbol@[] = R\"embed(@text@)embed\"; }\n")
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+add_subdirectory(model/logic)
+add_subdirectory(model/vendor)
+add_subdirectory(model/build)
+add_subdirectory(model/source)
+add_subdirectory(checks)
+add_subdirectory(tool)
+if(EVERYFLAG_BUILD_TESTS)
+  add_subdirectory(test/unit)
+endif()

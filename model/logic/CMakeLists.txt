@@ -1,0 +1,12 @@
+add_library(everyflag_logic STATIC
+  Count.cpp
+  Describe.cpp
+  Logic.cpp
+  Propagator.cpp
+  Samples.cpp
+  Solver.cpp
+  Witness.cpp)
+target_include_directories(everyflag_logic SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
+target_link_libraries(everyflag_logic
+  PUBLIC everyflag_options
+  PRIVATE ${CADICAL_LIBRARY})

@@ -1,0 +1,39 @@
+// Finds the plain contradictions in a condition without the SAT solver.
+
+#ifndef EVERYFLAG_MODEL_LOGIC_PROPAGATOR_H
+#define EVERYFLAG_MODEL_LOGIC_PROPAGATOR_H
+
+#include "model/logic/Logic.h"
+
+namespace everyflag {
+
+/// Unit propagation on the formula itself. Most impossible conditions are a
+/// path condition that meets its own negation a few levels down.
+class Propagator {
+public:
+  explicit Propagator(const Logic &L) : L(L) {}
+
+  /// True only if `A && B` is impossible; false says nothing.
+  bool refutes(Cond A, Cond B);
+
+private:
+  enum class Truth : uint8_t { False, True, Open };
+  struct Range {
+    int64_t Low = 0, High = Variable::Unbounded;
+  };
+
+  bool assume(uint32_t Root);
+  Truth truthOf(uint32_t Literal, unsigned Depth) const;
+
+  const Logic &L;
+  /// A literal is assumed while its stamp equals Round.
+  std::vector<uint32_t> Stamps;
+  uint32_t Round = 0;
+  llvm::SmallDenseMap<VariableId, Range, 32> Ranges;
+  /// Conjunctions that are assumed false.
+  std::vector<uint32_t> Open;
+};
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,50 @@
+// Answers whether conditions can hold, within a fixed background condition.
+
+#ifndef EVERYFLAG_MODEL_LOGIC_SOLVER_H
+#define EVERYFLAG_MODEL_LOGIC_SOLVER_H
+
+#include "model/logic/Logic.h"
+#include "model/logic/Propagator.h"
+#include "model/logic/Samples.h"
+#include <memory>
+
+namespace everyflag {
+
+class Solver {
+public:
+  /// Past this many conflicts a question counts as possible, with no example.
+  static constexpr int MaxConflicts = 100000;
+
+  explicit Solver(Logic &L, Cond Background = Always);
+  ~Solver();
+  Solver(const Solver &) = delete;
+  Solver &operator=(const Solver &) = delete;
+
+  Logic &logic() const { return L; }
+  Cond background() const { return Background; }
+
+  bool possible(Cond A, Cond B = Always);
+  bool implies(Cond A, Cond B) { return !possible(A, !B); }
+  /// A constant if \p Given decides \p C, and otherwise \p C.
+  Cond simplify(Cond C, Cond Given = Always);
+
+  /// A configuration that satisfies all of \p Assumptions. If there is none,
+  /// \p Core receives the indices of some that cannot hold together.
+  std::optional<Configuration> solve(llvm::ArrayRef<Cond> Assumptions,
+                                     std::vector<size_t> *Core = nullptr);
+
+private:
+  class Clauses;
+
+  Logic &L;
+  Cond Background;
+  Samples Pool;
+  Propagator Quick;
+  std::unique_ptr<Clauses> Sat;
+  bool GaveUp = false;
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, bool> Answers;
+};
+
+} // namespace everyflag
+
+#endif
