@@ -1,0 +1,128 @@
+// What one build of a project compiles, and how, in all configurations at once.
+
+#ifndef EVERYFLAG_MODEL_BUILD_BUILDMODEL_H
+#define EVERYFLAG_MODEL_BUILD_BUILDMODEL_H
+
+#include "model/build/Value.h"
+#include "llvm/ADT/StringSet.h"
+#include <map>
+#include <memory>
+
+namespace everyflag {
+
+/// Line 0 means the whole file.
+struct Place {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+  auto operator<=>(const Place &) const = default;
+};
+
+/// Something that could not be read, and why.
+struct Unchecked {
+  Place Where;
+  std::string Reason;
+  auto operator<=>(const Unchecked &) const = default;
+};
+
+struct Option {
+  std::string Name;
+  /// For a word list, the words.
+  std::vector<std::string> Values;
+  /// One variable that indexes Values, or for a word list one for each word.
+  std::vector<VariableId> Variables;
+  /// What joins the words of a word list; empty for other options.
+  std::string Separator;
+  /// False if the build only tests it, without `option()`, a cache entry or an
+  /// assignment that gives it a default.
+  bool Declared = true;
+  Place Where;
+};
+
+/// A reason why some configurations are not valid.
+struct Constraint {
+  Cond Refused;
+  Place Where;
+  std::string Message;
+};
+
+struct Definition {
+  Cond When;
+  std::string Name;
+  /// As after `-D`: `NAME=1`, `NAME(x)=x`. Empty for `-U`.
+  std::string Text;
+};
+
+/// Stands, followed by a number, for an unknown in a definition or a generated
+/// file.
+inline constexpr llvm::StringLiteral UnknownName = "everyflag_unknown_";
+
+/// What a compile command says to the preprocessor.
+struct Flags {
+  std::vector<Definition> Definitions;
+  Value IncludeFolders;
+  Value ForcedIncludes;
+  /// The year of the language standard, as in `17`; the last one counts.
+  Value Standard;
+  bool IsC = false;
+  Cond Nvcc = Never, Hipcc = Never, OpenMP = Never;
+  /// Where the command also has flags that could not be read.
+  Cond Incomplete = Never;
+};
+
+/// One source as one target compiles it.
+struct Unit {
+  std::string File;
+  std::string Target;
+  Cond When;
+  std::shared_ptr<const Flags> Command;
+};
+
+/// A file that the build writes. Each line has its own condition.
+struct GeneratedFile {
+  struct Line {
+    Cond When;
+    std::string Text;
+    /// The line of the template that it comes from, or 0.
+    unsigned Origin = 0;
+  };
+  Cond When;
+  /// The template, or the build file that writes it.
+  Place Origin;
+  std::vector<Line> Lines;
+};
+
+enum class BuildSystem : uint8_t { CMake, Make, None };
+
+/// Values that the user fixed with -D.
+using Pins = std::map<std::string, std::string>;
+
+struct BuildModel {
+  BuildSystem System = BuildSystem::None;
+  /// The top CMakeLists.txt or Makefile.
+  std::string File;
+  std::unique_ptr<Logic> Conditions = std::make_unique<Logic>();
+
+  std::vector<Option> Options;
+  /// The pins that this build reads.
+  Pins Pinned;
+  std::vector<Constraint> Constraints;
+  Cond Valid = Always;
+
+  std::vector<Unit> Units;
+  std::map<std::string, GeneratedFile> Generated;
+  /// Where the build compiles sources that a tool makes, such as hipify.
+  std::vector<std::pair<Cond, Place>> UnreadSources;
+
+  /// The variables that the build sets, and where it first does.
+  llvm::StringMap<Place> Variables;
+  llvm::StringSet<> FilesRead;
+  std::vector<Unchecked> Skipped;
+};
+
+/// The value of \p O in \p Values, spelt as the user passes it.
+std::string spell(const Option &O, const Logic &L, const Configuration &Values);
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,30 @@
+// Finds the builds in a project and reads them.
+
+#ifndef EVERYFLAG_MODEL_BUILD_BUILDS_H
+#define EVERYFLAG_MODEL_BUILD_BUILDS_H
+
+#include "model/build/BuildModel.h"
+#include "model/build/Tree.h"
+
+namespace everyflag {
+
+BuildSystem buildSystemOf(llvm::StringRef File);
+/// Whether this CMakeLists.txt text calls `project()`.
+bool declaresProject(llvm::StringRef Text);
+
+/// Reads the build whose top file is \p File.
+llvm::Expected<BuildModel> readBuild(Tree &Files, llvm::StringRef File,
+                                     const Pins &Pinned);
+
+/// Reads each build file that is \p Wanted and that no other build reads: CMake
+/// before Make, and outer folders first. An error in a build at the root is
+/// returned; one further down only costs that build, and is added to \p
+/// Skipped.
+llvm::Expected<std::vector<BuildModel>>
+readBuilds(Tree &Files, const Pins &Pinned,
+           llvm::function_ref<bool(llvm::StringRef)> Wanted,
+           std::vector<Unchecked> &Skipped);
+
+} // namespace everyflag
+
+#endif

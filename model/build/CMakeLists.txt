@@ -1,0 +1,36 @@
+add_library(everyflag_build STATIC
+  Algebra.cpp
+  Arithmetic.cpp
+  Builds.cpp
+  CompileFlags.cpp
+  Machine.cpp
+  Options.cpp
+  Reading.cpp
+  Symbols.cpp
+  Tree.cpp
+  cmake/Commands.cpp
+  cmake/Condition.cpp
+  cmake/Expansion.cpp
+  cmake/FileCommands.cpp
+  cmake/Generate.cpp
+  cmake/GeneratorExpression.cpp
+  cmake/Interpreter.cpp
+  cmake/ListCommands.cpp
+  cmake/ProbeCommands.cpp
+  cmake/ProjectCommands.cpp
+  cmake/PropertyCommands.cpp
+  cmake/Regex.cpp
+  cmake/Scopes.cpp
+  cmake/StringCommands.cpp
+  cmake/Syntax.cpp
+  cmake/TargetCommands.cpp
+  cmake/TemplateCommands.cpp
+  cmake/VariableCommands.cpp
+  make/Expansion.cpp
+  make/Functions.cpp
+  make/Goals.cpp
+  make/Reader.cpp
+  make/Recipes.cpp
+  make/Variables.cpp
+)
+target_link_libraries(everyflag_build PUBLIC everyflag_logic everyflag_vendor)

@@ -1,0 +1,168 @@
+#include "model/build/CompileFlags.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+std::string withoutShellQuotes(StringRef Word) {
+  if (Word.find_first_of("\"'\\") == StringRef::npos)
+    return Word.str();
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  llvm::SmallVector<const char *> Words;
+  llvm::cl::TokenizeGNUCommandLine(Word, Saver, Words);
+  return Words.empty() ? "" : Words.front();
+}
+
+void addDefinition(Reading &R, Cond When, StringRef Text, Flags &Out) {
+  const StringRef Name = Text.take_front(Text.find_first_of("=("));
+  if (Symbols::in(Name)) {
+    R.Syms.noteUse(Name, [](Usage &U) { U.Pasted = true; });
+    Out.Incomplete |= When;
+  } else if (!Name.empty()) {
+    Out.Definitions.push_back(
+        {When, Name.str(),
+         R.forCompiler(Text) + (Text.contains('=') ? "" : "=1")});
+  }
+}
+
+void addIncludeFolder(Reading &R, Cond When, StringRef Path, StringRef Base,
+                      Flags &Out) {
+  R.Syms.noteUse(Path, [](Usage &U) { U.Pasted = true; });
+  // Only the project's own folders matter: other headers are left out.
+  if (!Symbols::in(Path))
+    Out.IncludeFolders.push_back({When, joinPath(Base, Path)});
+}
+
+void noteCompiler(Cond When, StringRef Program, Flags &Out) {
+  const StringRef Name = llvm::sys::path::filename(Program);
+  if (Name.starts_with("nvcc"))
+    Out.Nvcc |= When;
+  else if (Name.starts_with("hipcc"))
+    Out.Hipcc |= When;
+}
+
+namespace {
+
+enum class Argument : uint8_t {
+  Define,
+  Undefine,
+  Folder,
+  Include,
+  Standard,
+  Language,
+  Ignored
+};
+
+struct FlagWithArgument {
+  StringRef Spelling;
+  Argument Takes;
+  bool Joinable = true;
+};
+
+constexpr std::array<FlagWithArgument, 25> FlagsWithArguments{{
+    {"-D", Argument::Define},
+    {"/D", Argument::Define, false},
+    {"-U", Argument::Undefine},
+    {"-I", Argument::Folder},
+    {"-isystem", Argument::Folder},
+    {"-iquote", Argument::Folder},
+    {"-idirafter", Argument::Folder},
+    {"-include", Argument::Include},
+    {"--pre-include", Argument::Include},
+    {"-std", Argument::Standard},
+    {"--std", Argument::Standard},
+    {"-x", Argument::Language},
+    {"-o", Argument::Ignored, false},
+    {"-L", Argument::Ignored},
+    {"-l", Argument::Ignored},
+    {"-MF", Argument::Ignored},
+    {"-MT", Argument::Ignored},
+    {"-ccbin", Argument::Ignored},
+    {"-arch", Argument::Ignored},
+    {"-gencode", Argument::Ignored},
+    {"--generate-code", Argument::Ignored},
+    {"-cudart", Argument::Ignored},
+    {"-Xlinker", Argument::Ignored},
+    {"-Xptxas", Argument::Ignored},
+    {"-Xcudafe", Argument::Ignored},
+}};
+
+} // namespace
+
+static void take(Reading &R, Argument Takes, Cond When, StringRef Text,
+                 StringRef Folder, Flags &Out) {
+  switch (Takes) {
+  case Argument::Define:
+    addDefinition(R, When, Text, Out);
+    break;
+  case Argument::Undefine:
+    Out.Definitions.push_back({When, Text.str(), ""});
+    break;
+  case Argument::Folder:
+    addIncludeFolder(R, When, Text, Folder, Out);
+    break;
+  case Argument::Include:
+    Out.ForcedIncludes.push_back({When, joinPath(Folder, Text)});
+    break;
+  case Argument::Standard:
+    if (Text.contains("++") && !Symbols::in(Text))
+      Out.Standard.push_back({When, Text.rsplit('+').second.str()});
+    break;
+  case Argument::Language:
+    if (Text == "cu" || Text == "cuda" || Text == "hip")
+      (Text == "hip" ? Out.Hipcc : Out.Nvcc) |= When;
+    break;
+  case Argument::Ignored:
+    R.Syms.noteUse(Text, [](Usage &U) { U.Pasted = true; });
+    break;
+  }
+}
+
+Value readFlags(Reading &R, const Value &Words, StringRef Folder, Flags &Out) {
+  Value Inputs;
+  // Where the last word was a flag that still needs its argument.
+  llvm::SmallVector<std::pair<Argument, Cond>> Waiting;
+  for (const auto &[When, Word] : Words) {
+    Cond Free = When;
+    for (auto &[Takes, Since] : Waiting) {
+      if (R.possible(When & Since))
+        take(R, Takes, When & Since, Word, Folder, Out);
+      Free = Free - Since;
+      Since = Since - When;
+    }
+    llvm::erase_if(Waiting, [&](auto &W) { return !R.possible(W.second); });
+    if (!R.possible(Free))
+      continue;
+    StringRef Text = Word;
+    if (Text.consume_front("-Xcompiler") ||
+        Text.consume_front("--compiler-options"))
+      Text.consume_front("=");
+    const auto *Flag =
+        llvm::find_if(FlagsWithArguments, [&](const FlagWithArgument &F) {
+          return F.Joinable ? Text.starts_with(F.Spelling) : Text == F.Spelling;
+        });
+    if (Flag != FlagsWithArguments.end()) {
+      if (Text = Text.drop_front(Flag->Spelling.size()); Text.empty())
+        Waiting.emplace_back(Flag->Takes, Free);
+      else
+        take(R, Flag->Takes, Free, Text.ltrim('='), Folder, Out);
+      continue;
+    }
+    R.Syms.noteUse(Text, [](Usage &U) { U.Pasted = true; });
+    if (Text.starts_with("-fopenmp") || Text == "-qopenmp")
+      Out.OpenMP |= Free;
+    else if (const auto *Sym = R.Syms.lone(Text))
+      Out.Incomplete |= Sym->Kind == VariableKind::Unknown ? Free : Never;
+    else if (!Text.empty() && !Text.starts_with("-"))
+      Inputs.push_back({Free, Word});
+  }
+  return Inputs;
+}
+
+} // namespace everyflag

@@ -1,0 +1,32 @@
+// The variables that build files and sources both ask about, each under its own
+// spelling: platform, compiler and SDK versions.
+
+#ifndef EVERYFLAG_MODEL_BUILD_MACHINE_H
+#define EVERYFLAG_MODEL_BUILD_MACHINE_H
+
+#include "model/logic/Logic.h"
+#include "model/vendor/Api.h"
+
+namespace everyflag {
+
+/// Holds where the platform is \p Name: Linux, Windows or Darwin.
+Cond platformIs(Logic &L, llvm::StringRef Name);
+/// \p Name is x86_64, aarch64 or ppc64le.
+Cond processorIs(Logic &L, llvm::StringRef Name);
+/// \p Name is CMake's id for the host compiler.
+Cond compilerIs(Logic &L, llvm::StringRef Name);
+Cond devicePass(Logic &L);
+
+llvm::ArrayRef<const char *> platformNames();
+llvm::ArrayRef<const char *> processorNames();
+llvm::ArrayRef<const char *> compilerNames();
+
+/// A variable that indexes releases(V).
+VariableId sdkVersion(Logic &L, Vendor V);
+
+/// Which compilers run on which platforms.
+Cond machineExists(Logic &L);
+
+} // namespace everyflag
+
+#endif

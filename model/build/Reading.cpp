@@ -1,0 +1,107 @@
+#include "model/build/Reading.h"
+
+#include "model/build/Machine.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+Reading::Reading(Tree &Files, BuildModel &Model, Survey &Findings,
+                 const Pins &Pinned)
+    : Algebra(*Model.Conditions,
+              Model.System == BuildSystem::CMake ? ';' : ' '),
+      Files(Files), Model(Model), Surveyed(Findings), Pinned(Pinned),
+      Here{Model.File} {}
+
+void Reading::skip(const llvm::Twine &Reason) {
+  Model.Skipped.push_back({Here, Syms.display(Reason.str())});
+}
+
+void Reading::refuse(Cond If, const llvm::Twine &Message) {
+  if (possible(If))
+    Model.Constraints.push_back({Path & If, Here, Syms.display(Message.str())});
+}
+
+void Reading::fail(Place Where, const llvm::Twine &Message) {
+  if (!Failure)
+    Failure = (Where.File + (Where.Line ? ":" + llvm::Twine(Where.Line) : "") +
+               ": " + Message)
+                  .str();
+}
+
+bool Reading::step() {
+  if (++Steps == MaxSteps)
+    skip("the build runs more than " + llvm::Twine(MaxSteps) +
+         " commands; the rest is not read");
+  return Steps < MaxSteps && !Failure;
+}
+
+llvm::Error Reading::finish() {
+  if (Failure)
+    return llvm::createStringError(*Failure);
+  Cond All = Model.Valid = machineExists(L);
+  for (const Constraint &C : Model.Constraints)
+    All &= !C.Refused;
+  if (S.possible(All)) {
+    Model.Valid = All;
+    return llvm::Error::success();
+  }
+  // Better to check a build that cannot be configured than to pass it.
+  llvm::erase_if(Model.Constraints, [&](const Constraint &C) {
+    if (S.possible(Model.Valid, !C.Refused)) {
+      Model.Valid &= !C.Refused;
+      return false;
+    }
+    Model.Skipped.push_back(
+        {C.Where,
+         "every configuration stops here, so this is ignored: " + C.Message});
+    return true;
+  });
+  return llvm::Error::success();
+}
+
+std::string Reading::forCompiler(StringRef Text) {
+  std::string Result;
+  Syms.scan(Text, [&](StringRef Piece, const Symbols::Symbol *Sym) {
+    Result += Sym ? (UnknownName + Piece.drop_front().drop_back()).str()
+                  : Piece.str();
+  });
+  return Result;
+}
+
+void Reading::addUnit(StringRef Source, StringRef Target, Cond When,
+                      std::shared_ptr<const Flags> Command) {
+  Syms.noteUse(Source, [](Usage &U) { U.Pasted = true; });
+  const StringRef Found =
+      Model.Generated.contains(Source.str()) ? Source : Files.locate(Source);
+  if (!Found.empty()) {
+    Model.Units.push_back(
+        {Found.str(), Syms.display(Target), When, std::move(Command)});
+    return;
+  }
+  Model.UnreadSources.emplace_back(When, Here);
+  const bool InTree = !Symbols::in(Source) && isWithin(Files.root(), Source);
+  skip("the source " +
+       (InTree ? relativePath(Files.root(), Source) : Source.str()) +
+       " is not in the project; a tool may make it");
+}
+
+llvm::Expected<BuildModel> readTwice(Tree &Files, BuildSystem System,
+                                     StringRef File, const Pins &Pinned,
+                                     llvm::function_ref<void(Reading &)> Read) {
+  Survey Findings;
+  while (true) {
+    BuildModel Model;
+    Model.System = System;
+    Model.File = File;
+    Reading R(Files, Model, Findings, Pinned);
+    Read(R);
+    if (auto Failure = R.finish())
+      return Failure;
+    if (Findings.Complete)
+      return Model;
+    Findings.Complete = true;
+  }
+}
+
+} // namespace everyflag

@@ -1,0 +1,55 @@
+// One reading of a build: the state and the bookkeeping that the CMake and Make
+// readers share.
+
+#ifndef EVERYFLAG_MODEL_BUILD_READING_H
+#define EVERYFLAG_MODEL_BUILD_READING_H
+
+#include "model/build/Algebra.h"
+#include "model/build/BuildModel.h"
+#include "model/build/Tree.h"
+
+namespace everyflag {
+
+class Reading : public Algebra {
+public:
+  static constexpr unsigned MaxCallDepth = 200;
+  static constexpr unsigned MaxSteps = 3000000;
+
+  Reading(Tree &Files, BuildModel &Model, Survey &Findings, const Pins &Pinned);
+
+  Tree &Files;
+  BuildModel &Model;
+  Survey &Surveyed;
+  const Pins &Pinned;
+  /// The command being read.
+  Place Here;
+
+  /// Lists the current command under `unchecked`.
+  void skip(const llvm::Twine &Reason);
+  /// Configurations that get here, and in which \p If holds, are not valid.
+  void refuse(Cond If, const llvm::Twine &Message);
+  /// Stops the reading: the build tool would reject the file too.
+  void fail(Place Where, const llvm::Twine &Message);
+  /// Counts one command. False once reading should stop.
+  bool step();
+  /// Completes the model, or returns the failure.
+  llvm::Error finish();
+
+  /// \p Text with each symbol spelt as an identifier that marks an unknown.
+  std::string forCompiler(llvm::StringRef Text);
+  void addUnit(llvm::StringRef Path, llvm::StringRef Target, Cond When,
+               std::shared_ptr<const Flags> Command);
+
+private:
+  unsigned Steps = 0;
+  std::optional<std::string> Failure;
+};
+
+/// Runs \p Read twice, first as the survey, and returns the second model.
+llvm::Expected<BuildModel> readTwice(Tree &Files, BuildSystem System,
+                                     llvm::StringRef File, const Pins &Pinned,
+                                     llvm::function_ref<void(Reading &)> Read);
+
+} // namespace everyflag
+
+#endif

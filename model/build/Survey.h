@@ -1,0 +1,48 @@
+// What a first reading of the build files learns about their free strings.
+
+#ifndef EVERYFLAG_MODEL_BUILD_SURVEY_H
+#define EVERYFLAG_MODEL_BUILD_SURVEY_H
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace everyflag {
+
+/// How the build uses one variable that the user could set.
+struct Usage {
+  /// The words that it is compared with, or searched for.
+  std::vector<std::string> Words;
+  /// The values that the build itself lists, which replace Words.
+  std::vector<std::string> Choices;
+  bool TestedAsBoolean = false;
+  bool Searched = false;
+  /// It ends up inside a flag or a path, so it is no mere switch.
+  bool Pasted = false;
+  /// The build overwrites it, so it is no option unless declared as one.
+  bool Overwritten = false;
+  /// Set if it is declared with the same default in every configuration.
+  std::optional<std::string> Default;
+  bool DeclaredBoolean = false;
+
+  void addWord(llvm::StringRef Word) {
+    if (!llvm::is_contained(Words, Word))
+      Words.push_back(Word.str());
+  }
+};
+
+/// Build files are read twice. The first reading gives each free string a
+/// placeholder value and records here what happens to it; the second declares
+/// options with the values found.
+struct Survey {
+  bool Complete = false;
+  llvm::StringMap<Usage> Variables;
+  /// The build files expect that a GPU compiler may stand in as CXX.
+  bool MentionsHipcc = false, MentionsNvccWrapper = false;
+};
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,69 @@
+// The files of a project. Nothing outside its root is ever read through it.
+
+#ifndef EVERYFLAG_MODEL_BUILD_TREE_H
+#define EVERYFLAG_MODEL_BUILD_TREE_H
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <string>
+#include <vector>
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace everyflag {
+
+/// Paths in the model are absolute and have no `.` or `..` in them.
+std::string joinPath(llvm::StringRef Base, llvm::StringRef Path);
+bool isWithin(llvm::StringRef Folder, llvm::StringRef Path);
+std::string relativePath(llvm::StringRef From, llvm::StringRef Path);
+
+enum class FileType : uint8_t { Other, C, Cxx, Cuda, Hip, Header };
+FileType fileTypeOf(llvm::StringRef Path);
+
+class Tree {
+public:
+  static constexpr uint64_t MaxFileBytes = uint64_t{16} << 20;
+
+  Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk, std::string Root);
+  ~Tree();
+  Tree(const Tree &) = delete;
+  Tree &operator=(const Tree &) = delete;
+
+  const std::string &root() const { return Root; }
+  /// Every file, sorted, but for those in hidden folders and build folders.
+  const std::vector<std::string> &files() const { return Files; }
+
+  /// The file's one name, with links resolved; empty if there is no such file
+  /// in the tree.
+  llvm::StringRef locate(llvm::StringRef Path);
+  bool isFolder(llvm::StringRef Path);
+  /// The text, without a byte-order mark. It ends in a null byte and lives as
+  /// long as the tree.
+  llvm::Expected<llvm::StringRef> read(llvm::StringRef Path);
+
+  /// Files and folders that match. `*` stops at a slash; if \p Recursive, the
+  /// last component is matched in all folders below.
+  std::vector<std::string> glob(llvm::StringRef Pattern, bool Recursive) const;
+
+  /// Whether this is other people's code: a submodule, or in a folder with a
+  /// name such as third_party.
+  bool isVendored(llvm::StringRef Path) const;
+  bool inAbsentSubmodule(llvm::StringRef Path) const;
+
+private:
+  void list(const std::string &Folder);
+
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
+  std::string Root;
+  std::vector<std::string> Files, Folders, Submodules;
+  llvm::StringMap<std::string> Located;
+  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
+};
+
+} // namespace everyflag
+
+#endif

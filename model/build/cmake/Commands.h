@@ -1,0 +1,85 @@
+// CMake's built-in commands and modules, and what they share.
+
+#ifndef EVERYFLAG_MODEL_BUILD_CMAKE_COMMANDS_H
+#define EVERYFLAG_MODEL_BUILD_CMAKE_COMMANDS_H
+
+#include "model/build/cmake/Interpreter.h"
+#include <functional>
+
+namespace everyflag::cmake {
+
+class Regex;
+
+using Handler = std::function<void(Interpreter &, Operands)>;
+using CommandTable = llvm::StringMap<Handler>;
+
+/// A handler that runs \p Body once for each list of arguments possible, unless
+/// there are fewer than \p Least.
+Handler eachCase(size_t Least, void (*Body)(Interpreter &, Words));
+
+void addVariableCommands(CommandTable &Table);
+void addListCommands(CommandTable &Table);
+void addStringCommands(CommandTable &Table);
+void addFileCommands(CommandTable &Table);
+void addTemplateCommands(CommandTable &Table);
+void addProjectCommands(CommandTable &Table);
+void addProbeCommands(CommandTable &Table);
+void addTargetCommands(CommandTable &Table);
+void addPropertyCommands(CommandTable &Table);
+
+/// False if there is no such command.
+bool runBuiltin(Interpreter &I, llvm::StringRef Name, Operands Args);
+bool isBuiltin(llvm::StringRef Name);
+/// Whether the command has no bearing on how anything is compiled.
+bool isIgnored(const Command &C);
+/// Whether \p Word occurs in the arguments of \p C or of a command inside it.
+bool mentions(const Command &C, llvm::StringRef Word);
+
+/// Arguments sorted under the keywords that they follow.
+class Sections {
+public:
+  /// \p Single keywords take one argument, \p Multiple any number.
+  Sections(Reading &R, const Value &Args, llvm::ArrayRef<llvm::StringRef> Flags,
+           llvm::ArrayRef<llvm::StringRef> Single,
+           llvm::ArrayRef<llvm::StringRef> Multiple);
+
+  Cond has(llvm::StringRef Keyword) const { return Seen.lookup(Keyword); }
+  /// What follows \p Keyword; for "", the arguments that follow none.
+  Value operator[](llvm::StringRef Keyword) const {
+    return Values.lookup(Keyword);
+  }
+
+private:
+  llvm::StringMap<Cond> Seen;
+  llvm::StringMap<Value> Values;
+};
+
+Value join(Reading &R, const Value &List, const Value &Glue);
+
+/// The word after \p Keyword, or "".
+llvm::StringRef after(Words Args, llvm::StringRef Keyword);
+
+/// A comparison of if(), such as VERSION_LESS.
+Cond compare(Symbols &Syms, llvm::StringRef A, llvm::StringRef Operator,
+             llvm::StringRef B);
+Cond pathExists(Interpreter &I, llvm::StringRef Path, bool AsFolder);
+void setMatchVariables(Interpreter &I, const Regex &Compiled,
+                       llvm::StringRef Pattern, llvm::StringRef Text);
+/// \p Text with `@VAR@`, `#cmakedefine` and, unless \p AtOnly, `${VAR}`
+/// replaced.
+Value configureLine(Interpreter &I, llvm::StringRef Text, bool AtOnly);
+/// Runs file(WRITE), APPEND, GENERATE or CONFIGURE; false for another mode.
+bool writeWithFileCommand(Interpreter &I, Operands Args);
+
+void setPlatformVariables(Interpreter &I);
+/// Sets \p Name and its _MAJOR, _MINOR and _PATCH to the SDK's version.
+void setSdkVersion(Interpreter &I, llvm::StringRef Name, bool IsCuda);
+/// Runs the module \p Name if the project has it, and says where it does.
+Cond runModule(Interpreter &I, llvm::StringRef Name);
+
+/// Turns the targets into the model's units.
+void generate(Interpreter &I);
+
+} // namespace everyflag::cmake
+
+#endif

@@ -1,0 +1,368 @@
+// Control flow: files, blocks, loops and calls.
+
+#include "model/build/cmake/Interpreter.h"
+
+#include "model/build/cmake/Commands.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using llvm::SaveAndRestore;
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace everyflag::cmake {
+
+void read(Reading &R) {
+  Interpreter I(R);
+  const std::string Source = path::parent_path(R.Model.File).str();
+  const std::string Binary = joinPath(Source, "_build_");
+  setPlatformVariables(I);
+  I.Vars.set("CMAKE_SOURCE_DIR", Source);
+  I.Vars.set("CMAKE_BINARY_DIR", Binary);
+  I.runFolder(Source, Binary);
+  generate(I);
+}
+
+Interpreter::Interpreter(Reading &R) : R(R), Vars(R) {}
+
+void Interpreter::when(Cond If, llvm::function_ref<void()> Body) {
+  If = R.simplify(If);
+  if (If.isFalse())
+    return;
+  const SaveAndRestore Path(R.Path, R.Path & If);
+  const SaveAndRestore Local(Vars.local(), Vars.local() & If);
+  Body();
+}
+
+void Interpreter::runFolder(const std::string &Source,
+                            const std::string &Binary) {
+  Directory *Parent = Project.Folder;
+  const SaveAndRestore Inside(Project.Folder,
+                              &Project.addFolder(Source, Binary));
+  if (Parent)
+    Vars.push();
+  Vars.set("CMAKE_CURRENT_SOURCE_DIR", Source);
+  Vars.set("CMAKE_CURRENT_BINARY_DIR", Binary);
+  runFile(joinPath(Source, "CMakeLists.txt"));
+  for (const StringRef Name : FolderVariables)
+    Project.Folder->Variables[Name] = Vars.get(Name);
+  if (Parent)
+    Vars.pop();
+}
+
+void Interpreter::runFile(StringRef Path) {
+  const auto [It, New] = Parsed.try_emplace(Path);
+  if (New) {
+    auto Text = R.Files.read(Path);
+    if (!Text)
+      return R.fail({Path.str()}, llvm::toString(Text.takeError()));
+    It->second = parse(*Text);
+    R.Model.FilesRead.insert(Path);
+    R.Surveyed.MentionsHipcc |= Text->contains("hipcc");
+    R.Surveyed.MentionsNvccWrapper |= Text->contains("nvcc_wrapper");
+  }
+  if (const auto &Error = It->second.Error)
+    return R.fail({Path.str(), Error->Line}, Error->Message);
+  const std::array<std::pair<StringRef, StringRef>, 2> Locators{
+      {{"CMAKE_CURRENT_LIST_FILE", Path},
+       {"CMAKE_CURRENT_LIST_DIR", path::parent_path(Path)}}};
+  std::vector<Binding> Outer;
+  for (const auto &[Name, Text] : Locators) {
+    Outer.push_back(Vars.normal(Name));
+    Vars.overwrite(Name, {literal(Text), Always});
+  }
+  runParsed(It->second, Path);
+  for (const auto [Locator, Old] : llvm::zip(Locators, Outer))
+    if (!Old.Defined.isFalse())
+      Vars.overwrite(Locator.first, Old);
+}
+
+void Interpreter::runText(StringRef Code) {
+  const ParsedFile &File = Parsed.try_emplace(Code, parse(Code)).first->second;
+  if (File.Error)
+    return R.skip("the evaluated code has an error: " + File.Error->Message);
+  runParsed(File, R.Here.File);
+}
+
+void Interpreter::runParsed(const ParsedFile &File, StringRef Path) {
+  if (Depth >= Reading::MaxCallDepth)
+    return R.skip("files include each other too deeply");
+  const SaveAndRestore Deeper(Depth, Depth + 1);
+  const SaveAndRestore Where(R.Here, Place{Path.str()});
+  const SaveAndRestore Fresh(Exits, ExitConditions());
+  const SaveAndRestore<const Arguments *> NoMacro(MacroArguments, nullptr);
+  runBlock(File.Commands);
+}
+
+void Interpreter::runBlock(llvm::ArrayRef<Command> Commands) {
+  const SaveAndRestore Path(R.Path), Local(Vars.local());
+  for (const Command &C : Commands) {
+    if (!R.step())
+      return;
+    const Cond Before = Exits.any();
+    run(C);
+    if (Exits.any() == Before)
+      continue;
+    const Cond Remaining = R.simplify(!Exits.any());
+    if (Remaining.isFalse())
+      return;
+    R.Path &= Remaining;
+    Vars.local() &= Remaining;
+  }
+}
+
+void Interpreter::run(const Command &C) {
+  const SaveAndRestore Running(Current, &C);
+  R.Here.Line = C.Line;
+  if (C.Name == "if")
+    runIf(C);
+  else if (C.Name == "foreach")
+    runForeach(C);
+  else if (C.Name == "while")
+    runWhile(C);
+  else if (C.Name == "block")
+    runScopedBlock(C);
+  else if (C.Name == "function" || C.Name == "macro")
+    define(C);
+  else if (C.Name == "break")
+    Exits.Broken |= Vars.local();
+  else if (C.Name == "continue")
+    Exits.Continued |= Vars.local();
+  else if (Routines.contains(C.Name) || !isIgnored(C))
+    invoke(C.Name, expand(C.Arguments));
+}
+
+void Interpreter::runIf(const Command &C) {
+  Cond Untaken = Always;
+  for (const Command &Arm : C.Body) {
+    Cond Test = Never;
+    when(Untaken, [&] {
+      R.Here.Line = Arm.Line;
+      Current = &Arm;
+      Test = Arm.Name == "else" ? Always
+                                : R.simplify(evaluate(expand(Arm.Arguments)));
+      when(Test, [&] { runBlock(Arm.Body); });
+    });
+    Untaken = Untaken - Test;
+  }
+}
+
+void Interpreter::runIteration(const Command &Loop, Cond If,
+                               llvm::function_ref<void()> Bind) {
+  Exits.Continued = Never;
+  when(If - Exits.any(), [&] {
+    Bind();
+    runBlock(Loop.Body);
+  });
+}
+
+Value Interpreter::loopItems(Operands Args) {
+  Value Items;
+  if (constant(Args, 0) == "RANGE")
+    return R.apply({flatten(Args.drop_front())}, [&](Words Texts) {
+      llvm::SmallVector<int> Bounds;
+      for (const StringRef Text : llvm::split(Texts[0], ';'))
+        if (Text.getAsInteger(10, Bounds.emplace_back()))
+          return literal(R.Syms.derived("range", Texts));
+      if (Bounds.size() == 1)
+        Bounds.insert(Bounds.begin(), 0);
+      const int Step = Bounds.size() > 2 ? std::max(Bounds[2], 1) : 1;
+      Value Range;
+      for (int N = Bounds[0];
+           N <= Bounds[1] && Range.size() < Reading::MaxSteps; N += Step)
+        Range.push_back({Always, std::to_string(N)});
+      return Range;
+    });
+  if (constant(Args, 0) != "IN")
+    return flatten(Args);
+  bool Lists = false;
+  for (const Element &E : flatten(Args.drop_front())) {
+    if (E.Text == "LISTS" || E.Text == "ITEMS")
+      Lists = E.Text == "LISTS";
+    else
+      appendUnder(Items, Lists ? Vars.get(E.Text) : literal(E.Text), E.When);
+  }
+  return Items;
+}
+
+void Interpreter::runForeach(const Command &C) {
+  const std::vector<Operand> Args = expand(C.Arguments);
+  const StringRef Name = constant(Args, 0);
+  if (Name.empty() || llvm::any_of(C.Arguments, [](const Argument &A) {
+        return A.Text == "ZIP_LISTS";
+      }))
+    return R.skip("this form of foreach() is not read");
+  const SaveAndRestore Broken(Exits.Broken, Never);
+  const SaveAndRestore Continued(Exits.Continued, Never);
+  const Binding Outer = Vars.normal(Name);
+  for (const Element &Item : loopItems(Operands(Args).drop_front()))
+    runIteration(C, Item.When,
+                 [&] { Vars.overwrite(Name, {literal(Item.Text), Always}); });
+  Vars.overwrite(Name, Outer);
+}
+
+void Interpreter::runWhile(const Command &C) {
+  // A test that stays undecided would otherwise never end the loop.
+  constexpr unsigned MaxUndecided = 32;
+  const SaveAndRestore Broken(Exits.Broken, Never);
+  const SaveAndRestore Continued(Exits.Continued, Never);
+  Cond Running = Always;
+  for (unsigned Count = 0, Undecided = 0;; ++Count) {
+    Cond Test = Never;
+    Exits.Continued = Never;
+    when(Running - Exits.any(), [&] {
+      R.Here.Line = C.Line;
+      Current = &C;
+      Test = R.simplify(evaluate(expand(C.Arguments)));
+    });
+    if (Test.isFalse())
+      return;
+    Undecided += Test.isTrue() ? 0 : 1;
+    if (Count == MaxIterations || Undecided > MaxUndecided)
+      return R.skip("this loop is read for " + llvm::Twine(Count) +
+                    " iterations only");
+    Running &= Test;
+    runIteration(C, Running, [] {});
+  }
+}
+
+void Interpreter::runScopedBlock(const Command &C) {
+  const Value Args = flatten(expand(C.Arguments));
+  const auto Has = [&](StringRef Word) {
+    return llvm::is_contained(Args, Element{Always, Word.str()});
+  };
+  if (Has("SCOPE_FOR") && !Has("VARIABLES"))
+    return runBlock(C.Body);
+  ExitConditions Inner;
+  {
+    const SaveAndRestore Fresh(Exits, Inner);
+    Vars.push();
+    runBlock(C.Body);
+    bool Propagate = false;
+    for (const Element &E : Args) {
+      if (Propagate)
+        Vars.setInParent(E.Text, Vars.normal(E.Text));
+      Propagate |= E.Text == "PROPAGATE";
+    }
+    Vars.pop();
+    Inner = Exits;
+  }
+  Exits.Returned |= Inner.Returned & Vars.local();
+  Exits.Broken |= Inner.Broken & Vars.local();
+  Exits.Continued |= Inner.Continued & Vars.local();
+}
+
+void Interpreter::define(const Command &C) {
+  std::vector<std::string> Names;
+  for (const Element &E : flatten(expand(C.Arguments)))
+    Names.push_back(E.Text);
+  if (Names.empty())
+    return R.fail(R.Here, C.Name + "() has no name");
+  const std::string Name = StringRef(Names.front()).lower();
+  std::vector<Routine> &Versions = Routines[Name];
+  const auto Same = llvm::find_if(
+      Versions, [&](const Routine &Old) { return Old.Definition == &C; });
+  const Cond Earlier = Same == Versions.end() ? Never : Same->When;
+  if (Same != Versions.end())
+    Versions.erase(Same);
+  Versions.push_back(
+      {R.Path | Earlier, &C, R.Here.File, {Names.begin() + 1, Names.end()}});
+}
+
+Cond Interpreter::defines(StringRef Name) const {
+  Cond Result = Never;
+  for (const Routine &Version : Routines.lookup(Name.lower()))
+    Result |= Version.When;
+  return Result;
+}
+
+void Interpreter::invoke(StringRef Name, Operands Args) {
+  Cond Left = Always;
+  // A copy, since a body can define its own name again.
+  const std::vector<Routine> Versions = Routines.lookup(Name);
+  for (const Routine &Version : llvm::reverse(Versions)) {
+    when(Left & Version.When, [&] { call(Version, Args); });
+    Left = Left - Version.When;
+  }
+  when(Left, [&] {
+    // An overridden command stays available with an underscore in front.
+    if (!runBuiltin(*this, Name.ltrim('_'), Args) && Versions.empty())
+      runUnknown(Name, Args);
+  });
+}
+
+Interpreter::Arguments Interpreter::bind(const Routine &Callee, Operands Args) {
+  // Each argument is numbered, so that list operations can find its position.
+  Value Numbers;
+  std::vector<Value> Texts;
+  for (const Operand &Arg : Args) {
+    const auto Add = [&](Cond When, Value Text) {
+      Numbers.push_back({When, std::to_string(Texts.size())});
+      Texts.push_back(std::move(Text));
+    };
+    if (Arg.Quoted ||
+        (Arg.Text.size() > 1 && R.length(Arg.Text) == literal("1")))
+      Add(Always, Arg.Text);
+    else
+      for (const Element &E : Arg.Text)
+        Add(E.When, literal(E.Text));
+  }
+  const auto Between = [&](size_t From, size_t To) {
+    Value Result;
+    for (const Element &E : R.slice(Numbers, From, To))
+      appendUnder(Result, Texts[std::stoul(E.Text)], E.When);
+    return Result;
+  };
+  Arguments Bound;
+  for (const auto [Index, Name] : llvm::enumerate(Callee.Parameters))
+    Bound[Name] = Between(Index, Index + 1);
+  Bound["ARGN"] = Between(Callee.Parameters.size(), SIZE_MAX);
+  Bound["ARGV"] = Between(0, SIZE_MAX);
+  // These two are costly on conditional lists, and few bodies use them.
+  if (mentions(*Callee.Definition, "ARGC"))
+    Bound["ARGC"] = R.length(Numbers);
+  if (mentions(*Callee.Definition, "ARGV"))
+    for (size_t I = 0; I < std::max<size_t>(Numbers.size(), 10); ++I)
+      if (I < Numbers.size() || Callee.Definition->Name == "macro")
+        Bound["ARGV" + std::to_string(I)] = Between(I, I + 1);
+  return Bound;
+}
+
+void Interpreter::call(const Routine &Callee, Operands Args) {
+  if (Depth >= Reading::MaxCallDepth)
+    return R.skip("calls are nested too deeply");
+  const Arguments Bound = bind(Callee, Args);
+  const SaveAndRestore Deeper(Depth, Depth + 1);
+  const SaveAndRestore Where(R.Here, Place{Callee.File});
+  const bool IsMacro = Callee.Definition->Name == "macro";
+  const SaveAndRestore Textual(MacroArguments, IsMacro ? &Bound : nullptr);
+  if (IsMacro)
+    return runBlock(Callee.Definition->Body);
+  const SaveAndRestore Fresh(Exits, ExitConditions());
+  Vars.push();
+  for (const auto &[Name, Text] : Bound)
+    Vars.set(Name, Text);
+  Vars.set("CMAKE_CURRENT_FUNCTION_LIST_DIR", path::parent_path(Callee.File));
+  runBlock(Callee.Definition->Body);
+  Vars.pop();
+}
+
+/// The command may change any target or variable that it is given.
+void Interpreter::runUnknown(StringRef Name, Operands Args) {
+  R.skip("the command " + Name + "() is not known; what it sets is unknown");
+  for (const Element &E : flatten(Args)) {
+    if (Target *T = Project.find(E.Text)) {
+      T->Touched |= R.Path & E.When;
+    } else if (Vars.find(E.Text).Defined.isFalse()) {
+      Vars.addProvider(E.Text, R.Path & E.When, VariableKind::Unknown);
+    } else {
+      const std::string Result =
+          R.Syms.unknown(E.Text + " after " + Name + "()");
+      when(E.When & R.Syms.question("changed", Result),
+           [&] { Vars.set(E.Text, Result); });
+    }
+  }
+}
+
+} // namespace everyflag::cmake

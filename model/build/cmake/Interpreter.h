@@ -1,0 +1,116 @@
+// Runs CMake code in all configurations at once, executing nothing.
+
+#ifndef EVERYFLAG_MODEL_BUILD_CMAKE_INTERPRETER_H
+#define EVERYFLAG_MODEL_BUILD_CMAKE_INTERPRETER_H
+
+#include "model/build/cmake/Scopes.h"
+#include "model/build/cmake/Syntax.h"
+#include "model/build/cmake/Targets.h"
+
+namespace everyflag::cmake {
+
+/// Reads the build into R.Model.
+void read(Reading &R);
+
+/// An argument with its variables replaced. A quoted one is one argument even
+/// if it is empty or a list; an unquoted one is an argument for each element.
+struct Operand {
+  Value Text;
+  bool Quoted = false;
+};
+
+using Operands = llvm::ArrayRef<Operand>;
+using Words = llvm::ArrayRef<std::string>;
+
+/// The elements of all the operands.
+Value flatten(Operands Args);
+/// The text of an operand that is the same in every configuration, or "".
+llvm::StringRef constant(Operands Args, size_t Index);
+bool isFalseConstant(llvm::StringRef Text);
+
+class Interpreter {
+public:
+  /// The body of a `while` runs at most this often.
+  static constexpr unsigned MaxIterations = 2000;
+
+  explicit Interpreter(Reading &R);
+
+  Reading &R;
+  Scopes Vars;
+  Targets Project;
+  /// The command being run.
+  const Command *Current = nullptr;
+
+  void runFolder(const std::string &Source, const std::string &Binary);
+  void runFile(llvm::StringRef Path);
+  void runText(llvm::StringRef Code);
+  void runBlock(llvm::ArrayRef<Command> Commands);
+  /// Runs a command by name, as `cmake_language(CALL)` does.
+  void invoke(llvm::StringRef Name, Operands Args);
+  /// Runs \p Body in the configurations where \p If holds, if there are any.
+  void when(Cond If, llvm::function_ref<void()> Body);
+  /// Runs \p Body on each list of arguments that \p Args can be.
+  void forEachCase(Operands Args, llvm::function_ref<void(Words)> Body);
+  /// Where the project defines a function or macro of this name.
+  Cond defines(llvm::StringRef Name) const;
+  /// Leaves the current file or function where the path condition holds.
+  void leave() { Exits.Returned |= Vars.local(); }
+
+  /// Replaces variable references and escapes.
+  Value expand(llvm::StringRef Text);
+  std::vector<Operand> expand(llvm::ArrayRef<Argument> Arguments);
+  /// A variable's value. \p Spelled says that the source names it literally.
+  Value lookUp(llvm::StringRef Name, bool Spelled);
+  /// Splits \p Text at the semicolons that separate list elements.
+  static Value toList(llvm::StringRef Text);
+
+  Cond evaluate(Operands Args);
+  /// Whether a variable with this value is true.
+  Cond isTrue(const Value &V);
+
+  const std::string &sourceFolder() const { return Project.Folder->Source; }
+  const std::string &binaryFolder() const { return Project.Folder->Binary; }
+  /// A path that starts with a symbol is taken to be absolute.
+  static std::string absolute(llvm::StringRef Path, llvm::StringRef Base);
+
+private:
+  struct Routine {
+    Cond When;
+    const Command *Definition;
+    std::string File;
+    std::vector<std::string> Parameters;
+  };
+  /// Where, relative to the scope, the rest of a block is skipped.
+  struct ExitConditions {
+    Cond Returned, Broken, Continued;
+    Cond any() const { return Returned | Broken | Continued; }
+  };
+  using Arguments = llvm::StringMap<Value>;
+
+  void run(const Command &C);
+  void runIf(const Command &C);
+  void runForeach(const Command &C);
+  void runWhile(const Command &C);
+  void runScopedBlock(const Command &C);
+  void runIteration(const Command &Loop, Cond If,
+                    llvm::function_ref<void()> Bind);
+  void runParsed(const ParsedFile &File, llvm::StringRef Path);
+  void define(const Command &C);
+  void call(const Routine &Callee, Operands Args);
+  Arguments bind(const Routine &Callee, Operands Args);
+  void runUnknown(llvm::StringRef Name, Operands Args);
+  Value loopItems(Operands Args);
+  Value expandUntilBrace(llvm::StringRef &Text, bool Nested);
+  Value reference(llvm::StringRef &Text);
+
+  llvm::StringMap<ParsedFile> Parsed;
+  llvm::StringMap<std::vector<Routine>> Routines;
+  /// The arguments of the macro whose body is running, which are not variables.
+  const Arguments *MacroArguments = nullptr;
+  ExitConditions Exits;
+  unsigned Depth = 0;
+};
+
+} // namespace everyflag::cmake
+
+#endif

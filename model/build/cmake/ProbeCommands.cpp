@@ -1,0 +1,213 @@
+// Commands whose results the machine decides: searches, checks and processes.
+
+#include "model/build/cmake/Commands.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+
+namespace everyflag::cmake {
+
+static Cond probe(Interpreter &I, const llvm::Twine &Name) {
+  return I.R.L.flag(I.R.Syms.display(Name.str()), VariableKind::Probe, true);
+}
+
+static Cond found(Interpreter &I, StringRef What) {
+  return probe(I, "found(" + What + ")");
+}
+
+static void setFound(Interpreter &I, StringRef Package, Cond Found,
+                     Cond Required) {
+  I.R.refuse(Required - Found, Package + " is required");
+  for (const std::string &Name : {Package.str(), Package.upper()})
+    I.Vars.set(Name + "_FOUND", either(Found | Required, "TRUE", "FALSE"));
+}
+
+/// Sets the SDK's own variables, and returns where its version is too old.
+static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
+  const bool IsCuda = Package == "CUDAToolkit" || Package == "CUDA";
+  if (!IsCuda && !Package.equals_insensitive("hip"))
+    return Never;
+  const std::string Version = Package.str() + "_VERSION";
+  setSdkVersion(I, Version, IsCuda);
+  if (IsCuda) {
+    I.Vars.addProvider("CUDA", I.R.Path, VariableKind::Probe);
+    I.Vars.set(Package.str() + "_NVCC_EXECUTABLE", "/usr/bin/nvcc");
+  } else {
+    I.Vars.set("HIP_HIPCC_EXECUTABLE", "/usr/bin/hipcc");
+  }
+  if (Args.empty() || Args[0].empty() || !llvm::isDigit(Args[0][0]))
+    return Never;
+  return anyElement(I.Vars.get(Version), [&](StringRef Text) {
+    return compare(I.R.Syms, Text, "VERSION_LESS", Args[0]);
+  });
+}
+
+static void findPackage(Interpreter &I, Words Args) {
+  const StringRef Package = Args[0];
+  const Cond Required(llvm::is_contained(Args, "REQUIRED"));
+  Cond InProject = Never;
+  const bool IsSdk =
+      Package.starts_with("CUDA") || Package.equals_insensitive("hip");
+  if (!IsSdk && !llvm::is_contained(Args, "CONFIG") &&
+      !llvm::is_contained(Args, "NO_MODULE") &&
+      !I.R.Here.File.ends_with("/Find" + Args[0] + ".cmake")) {
+    I.Vars.set(Package.str() + "_FIND_REQUIRED", either(Required, "1", ""));
+    InProject = runModule(I, "Find" + Args[0]);
+  }
+  I.when(!InProject, [&] {
+    Cond Found = found(I, Package), TooOld = Never;
+    I.when(Found | Required,
+           [&] { TooOld = describeSdk(I, Package, Args.drop_front()); });
+    Found = Found - TooOld;
+    setFound(I, Package, Found, Required);
+    I.Vars.addProvider(Package, I.R.Path & (Found | Required),
+                       VariableKind::Probe);
+  });
+}
+
+static void handleStandardArguments(Interpreter &I, Operands Args) {
+  const std::string Package = constant(Args, 0).str();
+  if (Package.empty())
+    return;
+  const Sections Parts(
+      I.R, flatten(Args.drop_front()),
+      {"HANDLE_COMPONENTS", "HANDLE_VERSION_RANGE", "CONFIG_MODE",
+       "NAME_MISMATCHED"},
+      {"FOUND_VAR", "VERSION_VAR", "FAIL_MESSAGE", "REASON_FAILURE_MESSAGE"},
+      {"REQUIRED_VARS"});
+  // The short form is a message followed by the variables.
+  Value Needed = I.R.slice(Parts[""], 1);
+  llvm::append_range(Needed, Parts["REQUIRED_VARS"]);
+  const Cond Missing = anyElement(
+      Needed, [&](StringRef Name) { return !I.isTrue(I.Vars.get(Name)); });
+  setFound(I, Package, !Missing,
+           I.isTrue(I.Vars.get(Package + "_FIND_REQUIRED")));
+}
+
+static void findFile(Interpreter &I, Operands Args) {
+  const Value Rest = flatten(Args);
+  const Cond Required =
+      anyElement(Rest, [](StringRef Word) { return Cond(Word == "REQUIRED"); });
+  I.forEachCase(Args.take_front(), [&](Words Names) {
+    const std::string Name = llvm::join(Names, "");
+    // The file's own name tells nvcc from hipcc, and tells two searches apart.
+    const StringRef File = constant(Args, constant(Args, 1) == "NAMES" ? 2 : 1);
+    const Cond Found = found(I, File.empty() ? Name : File);
+    I.when(!I.isTrue(I.Vars.get(Name)), [&] {
+      I.R.refuse(Required - Found, Name + " is required");
+      const std::string Path = I.R.Syms.probe(Name) + "/" + File.str();
+      I.Vars.setCached(
+          Name, {either(Found | Required, Path, Name + "-NOTFOUND"), Always});
+      if (!I.Vars.normal(Name).Defined.isFalse())
+        I.Vars.unset(Name);
+    });
+  });
+}
+
+static void checkModules(Interpreter &I, Words Args) {
+  const Cond Found = found(I, Args[0]);
+  const Cond Required(llvm::is_contained(Args, "REQUIRED"));
+  setFound(I, Args[0], Found, Required);
+  for (const std::string &Prefix : {Args[0], std::string("PkgConfig")})
+    I.Vars.addProvider(Prefix, I.R.Path & (Found | Required),
+                       VariableKind::Probe);
+}
+
+/// A check whose result is named by the argument at \p Index, or from the end.
+static Handler check(int Index) {
+  return [=](Interpreter &I, Operands Args) {
+    const auto *Regex = llvm::find_if(Args, [](const Operand &Arg) {
+      return constant(Arg, 0) == "FAIL_REGEX" || constant(Arg, 0) == "SRC_EXT";
+    });
+    Args = Args.take_front(Regex - Args.begin());
+    if (const size_t At = Index < 0 ? Args.size() + Index : Index;
+        At < Args.size())
+      I.forEachCase(Args[At], [&](Words Names) {
+        for (const std::string &Name : Names)
+          I.Vars.set(Name, either(probe(I, Name), "1", ""));
+      });
+  };
+}
+
+static void setOutputs(Interpreter &I, Operands Args, StringRef What) {
+  for (size_t Index = 0; Index + 1 < Args.size(); ++Index) {
+    const StringRef Keyword = constant(Args, Index),
+                    Name = constant(Args, Index + 1);
+    if (Keyword == "RESULT_VARIABLE")
+      I.Vars.set(Name, either(probe(I, "succeeds(" + What + ")"), "0", "1"));
+    else if (Keyword.ends_with("_VARIABLE") || Keyword == "RESULT" ||
+             Keyword == "OUTPUT")
+      I.Vars.set(Name, I.R.Syms.probe(Name + " at " + What, false));
+  }
+}
+
+static std::string here(Interpreter &I) {
+  return llvm::sys::path::filename(I.R.Here.File).str() + ":" +
+         std::to_string(I.R.Here.Line);
+}
+
+static void executeProcess(Interpreter &I, Operands Args) {
+  I.Project.ToolRan |= I.R.Path;
+  setOutputs(I, Args, here(I));
+}
+
+static void tryCompile(Interpreter &I, Operands Args) {
+  check(0)(I, Args);
+  setOutputs(I, Args, here(I));
+}
+
+static void tryRun(Interpreter &I, Operands Args) {
+  I.Vars.set(constant(Args, 0),
+             either(probe(I, "succeeds(" + here(I) + ")"), "0", "1"));
+  tryCompile(I, Args.drop_front(Args.empty() ? 0 : 1));
+}
+
+static void checkLanguage(Interpreter &I, Words Args) {
+  const std::string Name = "CMAKE_" + Args[0] + "_COMPILER";
+  I.Vars.set(Name, either(found(I, Args[0] + " compiler"),
+                          I.R.Syms.probe(Name) + "/compiler", "NOTFOUND"));
+}
+
+static void fetchContent(Interpreter &I, Words Args) {
+  for (const std::string &Name : Args) {
+    I.R.skip("the dependency " + Name + " is downloaded, so it is not read");
+    I.Vars.addProvider(Name, I.R.Path, VariableKind::Unknown);
+  }
+}
+
+static void machineValue(Interpreter &I, Words Args) {
+  I.Vars.set(Args[0], I.R.Syms.probe(Args[0]));
+}
+
+void addProbeCommands(CommandTable &Table) {
+  Table["find_package"] = Table["find_dependency"] = eachCase(1, findPackage);
+  Table["find_package_handle_standard_args"] = handleStandardArguments;
+  for (const std::string Kind : {"library", "path", "program", "file"})
+    Table["find_" + Kind] = findFile;
+  Table["pkg_check_modules"] = Table["pkg_search_module"] =
+      eachCase(1, checkModules);
+  for (const StringRef Name :
+       {"c_compiler_flag", "cxx_compiler_flag", "compiler_flag", "linker_flag",
+        "c_source_compiles", "cxx_source_compiles", "source_compiles",
+        "c_source_runs", "cxx_source_runs", "source_runs", "symbol_exists",
+        "cxx_symbol_exists", "function_exists", "library_exists",
+        "variable_exists"})
+    Table["check_" + Name.str()] = check(-1);
+  for (const StringRef Name :
+       {"include_file", "include_file_cxx", "include_files", "type_size"})
+    Table["check_" + Name.str()] = check(1);
+  Table["check_struct_has_member"] = check(3);
+  Table["check_ipo_supported"] = Table["cmake_host_system_information"] =
+      [](Interpreter &I, Operands Args) { setOutputs(I, Args, here(I)); };
+  Table["execute_process"] = executeProcess;
+  Table["try_compile"] = tryCompile;
+  Table["try_run"] = tryRun;
+  Table["check_language"] = eachCase(1, checkLanguage);
+  Table["processorcount"] = Table["site_name"] = Table["test_big_endian"] =
+      eachCase(1, machineValue);
+  for (const StringRef Name : {"makeavailable", "populate", "getproperties"})
+    Table["fetchcontent_" + Name.str()] = eachCase(1, fetchContent);
+}
+
+} // namespace everyflag::cmake

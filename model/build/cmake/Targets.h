@@ -1,0 +1,85 @@
+// The targets, folders and properties that CMake code builds up.
+
+#ifndef EVERYFLAG_MODEL_BUILD_CMAKE_TARGETS_H
+#define EVERYFLAG_MODEL_BUILD_CMAKE_TARGETS_H
+
+#include "model/build/BuildModel.h"
+
+namespace everyflag::cmake {
+
+using Properties = llvm::StringMap<Value>;
+
+/// The variables whose last values in a folder go into its compile commands.
+inline constexpr std::array<llvm::StringLiteral, 9> FolderVariables{
+    "CMAKE_C_FLAGS",
+    "CMAKE_CXX_FLAGS",
+    "CMAKE_CUDA_FLAGS",
+    "CMAKE_HIP_FLAGS",
+    "CUDA_NVCC_FLAGS",
+    "HIP_HIPCC_FLAGS",
+    "CMAKE_CXX_COMPILER",
+    "CMAKE_INCLUDE_CURRENT_DIR",
+    "CMAKE_CXX_COMPILER_LAUNCHER"};
+
+struct Directory {
+  std::string Source, Binary;
+  Properties Own;
+  Properties Variables;
+};
+
+struct Target {
+  std::string Name;
+  Cond Exists = Never;
+  /// Where it compiles its sources: not imported, an interface or an alias.
+  Cond Compiles = Never;
+  /// Where a command that could not be read may have changed it.
+  Cond Touched = Never;
+  const Directory *Folder = nullptr;
+  Place Where;
+  Properties Own;
+};
+
+struct Targets {
+  /// The folder being read.
+  Directory *Folder = nullptr;
+  std::deque<Directory> Folders;
+  std::deque<Target> All;
+  Properties Global;
+  /// By absolute path.
+  llvm::StringMap<Properties> SourceProperties;
+  /// Where a tool has run that may have written into the build folder.
+  Cond ToolRan = Never;
+  /// Whether some included file could not be read.
+  bool ModuleMissing = false;
+
+  /// A folder starts with its parent's properties.
+  Directory &addFolder(const std::string &Source, const std::string &Binary) {
+    Directory &New = Folders.emplace_back(Directory{Source, Binary, {}, {}});
+    if (Folder) {
+      New.Own = Folder->Own;
+      New.Own["PARENT_DIRECTORY"] = literal(Folder->Source);
+    }
+    return New;
+  }
+
+  Target *find(llvm::StringRef Name) const { return ByName.lookup(Name); }
+
+  /// Two arms of an `if` may make a target of the same name; it is one here.
+  Target &add(llvm::StringRef Name, const Place &Where) {
+    Target *&Slot = ByName[Name];
+    if (!Slot) {
+      Slot = &All.emplace_back();
+      Slot->Name = Name;
+      Slot->Folder = Folder;
+      Slot->Where = Where;
+    }
+    return *Slot;
+  }
+
+private:
+  llvm::StringMap<Target *> ByName;
+};
+
+} // namespace everyflag::cmake
+
+#endif

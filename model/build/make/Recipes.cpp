@@ -1,0 +1,163 @@
+// Recognises the compilers and the other makes in a recipe's shell commands.
+
+#include "model/build/CompileFlags.h"
+#include "model/build/make/Reader.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using llvm::StringRef;
+
+namespace everyflag::make {
+
+static bool isCompiler(Reading &R, StringRef Program) {
+  static const llvm::Regex Name(
+      "(^|[/-])(cc|CC|c\\+\\+|gcc|g\\+\\+|(amd)?clang(\\+\\+)?|nvcc(_wrapper)?|"
+      "hipcc|nvc(\\+\\+)?|ic[cx]|icp[cx]|dpcpp|mpi(cc|CC|cxx|c\\+\\+))"
+      "(-[0-9.]+)?$");
+  return Name.match(Program) || R.Syms.lone(Program);
+}
+
+static void compile(Reader &M, StringRef Target, StringRef Folder,
+                    const Value &Program, const Value &Arguments) {
+  Reading &R = M.R;
+  Flags Command;
+  for (const Element &E : Program) {
+    noteCompiler(E.When, E.Text, Command);
+    if (R.Syms.lone(E.Text) && StringRef(R.Syms.display(E.Text)).contains("cc"))
+      noteCompiler(E.When,
+                   StringRef(R.Syms.display(E.Text)).contains("hipcc") ? "hipcc"
+                                                                       : "nvcc",
+                   Command);
+  }
+  // Lines that only write dependencies would add each source a second time.
+  const Cond Compiles = !anyElement(Arguments, [](StringRef Word) {
+    return Cond(Word == "-M" || Word == "-MM" || Word == "-E");
+  });
+  for (const Element &Input : readFlags(R, Arguments, Folder, Command)) {
+    const FileType Type = fileTypeOf(Input.Text);
+    if (Type == FileType::Other || Type == FileType::Header ||
+        !R.possible(Input.When & Compiles))
+      continue;
+    auto Own = std::make_shared<Flags>(Command);
+    Own->IsC = Type == FileType::C && !R.possible(Command.Nvcc | Command.Hipcc);
+    // nvcc hands a .cpp file to the host compiler unless told `-x cu`.
+    if (Type != FileType::Cuda)
+      Own->Nvcc &= anyElement(Arguments,
+                              [](StringRef Word) {
+                                return Cond(Word == "cu" || Word == "-x=cu" ||
+                                            Word == "-xcu" || Word == "cuda");
+                              }) |
+                   anyElement(Program, [](StringRef Word) {
+                     return Cond(Word.contains("wrapper"));
+                   });
+    else
+      Own->Nvcc |= !Own->Hipcc;
+    R.addUnit(Input.Text.front() == Symbols::Open
+                  ? Input.Text
+                  : joinPath(Folder, Input.Text),
+              Target, R.Path & Input.When & Compiles, std::move(Own));
+  }
+}
+
+static void inherit(Reader &Parent, Reader &Child) {
+  std::vector<std::string> Exported;
+  for (const auto &[Name, V] : Parent.Vars.All)
+    if (V.Exported ||
+        (Parent.Vars.ExportAll && Parent.R.Model.Variables.contains(Name)))
+      Exported.push_back(Name.str());
+  llvm::sort(Exported);
+  for (const std::string &Name : Exported) {
+    Child.Vars.bind(Name, Parent.valueOf(Name));
+    Child.Vars.All[Name].Passed = Parent.Vars.All[Name].Passed;
+  }
+}
+
+static void subMake(Reader &M, std::string Folder,
+                    llvm::ArrayRef<std::string> Args) {
+  constexpr unsigned MaxLevel = 8;
+  Reading &R = M.R;
+  std::string File;
+  Value Goals;
+  std::vector<std::pair<StringRef, StringRef>> Passed;
+  for (size_t I = 0; I < Args.size(); ++I) {
+    StringRef Word = Args[I];
+    const auto Argument = [&] {
+      return Word.empty() && I + 1 < Args.size() ? Args[++I] : Word.str();
+    };
+    if (Word.consume_front("-C") || Word.consume_front("--directory="))
+      Folder = joinPath(Folder, Argument());
+    else if (Word.consume_front("-f") || Word.consume_front("--file="))
+      File = Argument();
+    else if (Word.contains('=') && !Word.starts_with("-"))
+      Passed.push_back(Word.split('='));
+    else if (!Word.starts_with("-") && !Symbols::in(Word))
+      Goals.push_back({Always, Word.str()});
+  }
+  for (const StringRef Name : DefaultMakefiles)
+    if (File.empty() && !R.Files.locate(joinPath(Folder, Name)).empty())
+      File = Name;
+  const StringRef Path = R.Files.locate(joinPath(Folder, File));
+  if (Path.empty() || M.Level == MaxLevel)
+    return R.skip("the make that this line starts is not read");
+  Reader Child(R, Folder, M.Level + 1);
+  inherit(M, Child);
+  for (const auto &[Name, Text] : Passed)
+    Child.Vars.All[Name].Passed = {R.split(literal(Text), " "), Always};
+  Child.Vars.bind("MAKECMDGOALS", Goals);
+  Child.readFile(Path);
+  makeGoals(Child, Goals);
+}
+
+static void readCommand(Reader &M, StringRef Target, std::string &Folder,
+                        Value Words) {
+  static const llvm::Regex Prefix(
+      "^(|(.*/)?(s?ccache|distcc|env|time)|then|else|do|[A-Za-z_]+=.*)$");
+  Reading &R = M.R;
+  // Drops what stands before the program, wherever it comes first.
+  Cond Started = Never;
+  for (Element &E : Words) {
+    const StringRef Bare = StringRef(E.Text).ltrim("@+(");
+    if (!R.possible(E.When - Started))
+      continue;
+    if (Prefix.match(Bare))
+      E.When &= Started;
+    else if (!R.possible(E.When & Started))
+      E.Text = Bare.ltrim('-').str();
+    Started |= E.When;
+  }
+  const Value Program = R.slice(Words, 0, 1), Arguments = R.slice(Words, 1);
+  const auto Is = [&](StringRef Name) {
+    return anyElement(Program,
+                      [&](StringRef Word) { return Cond(Word == Name); });
+  };
+  if (R.possible(Is("cd")) && !Arguments.empty())
+    Folder = joinPath(Folder, Arguments.front().Text);
+  M.when(Is("make") | Is("gmake"), [&] {
+    const auto Cases = R.cases(Arguments);
+    if (!Cases)
+      return R.skip("the make that this line starts has too many forms");
+    for (const Case &C : *Cases)
+      M.when(C.When, [&] { subMake(M, Folder, C.Items); });
+  });
+  M.when(anyElement(Program,
+                    [&](StringRef Word) { return Cond(isCompiler(R, Word)); }),
+         [&] { compile(M, Target, Folder, Program, Arguments); });
+}
+
+void readCommands(Reader &M, StringRef Target, const Value &Words) {
+  std::string Folder = M.Folder;
+  Value Command;
+  for (const Element &E : Words) {
+    StringRef Word = E.Text;
+    const bool Alone =
+        Word.front() == '\n' || llvm::is_contained({"&&", "||", "|"}, Word);
+    const bool Ends = Word.consume_back(";") || Alone;
+    if (!Alone && !Word.empty())
+      Command.push_back({E.When, withoutShellQuotes(Word)});
+    if (Ends)
+      readCommand(M, Target, Folder, std::exchange(Command, {}));
+  }
+  readCommand(M, Target, Folder, std::move(Command));
+}
+
+} // namespace everyflag::make

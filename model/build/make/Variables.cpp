@@ -1,0 +1,82 @@
+#include "model/build/make/Variables.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace everyflag::make {
+
+const MakeVariable &Variables::find(StringRef Name, bool Tested) {
+  const auto [It, New] = All.try_emplace(Name);
+  MakeVariable &V = It->second;
+  if (!New || Name.empty() || !llvm::isAlpha(Name.front()) ||
+      Name.starts_with("MAKE") || Symbols::in(Name))
+    return V;
+  const auto Later = R.Surveyed.Complete
+                         ? R.Surveyed.Variables.lookup(Name).Default
+                         : std::nullopt;
+  V.Passed =
+      declareString(R, Name, literal(Later.value_or("")), Later.has_value());
+  if (!Tested)
+    Tentative.insert(Name);
+  return V;
+}
+
+MakeVariable &Variables::prepare(StringRef Name, StringRef Operator,
+                                 const std::optional<Value> &Default) {
+  const auto [It, New] = All.try_emplace(Name);
+  MakeVariable &V = It->second;
+  R.Model.Variables.try_emplace(Name, R.Here);
+  const bool WasTentative = Tentative.erase(Name);
+  if (Operator == "?=") {
+    if (Default && V.Defined.isFalse() && (New || WasTentative))
+      V.Passed = declareString(R, Name, *Default, true);
+  } else if (WasTentative) {
+    R.Surveyed.Variables[Name].Overwritten = true;
+  } else if (New && Default && R.Path.isTrue() && Operator != "+=" &&
+             (!R.Surveyed.Complete ||
+              !R.Surveyed.Variables.lookup(Name).Words.empty())) {
+    // `USE_X = 0`, never assigned again, is a switch for the command line.
+    V.Passed = declareString(R, Name, *Default, true);
+    Tentative.insert(Name);
+  }
+  if (auto Pin = New ? pinnedValue(R, Name) : std::nullopt)
+    V.Passed = {std::move(*Pin), Always};
+  return V;
+}
+
+void Variables::clear(MakeVariable &V, Cond When) {
+  for (Value *Part : {&V.Words, &V.Deferred})
+    *Part = filter(*Part, [&](StringRef) { return !When; });
+  llvm::erase_if(V.Deferred, [&](auto &E) { return !R.S.possible(E.When); });
+  V.Defined = R.S.simplify(V.Defined | When);
+}
+
+void Variables::setSimple(MakeVariable &V, const Value &Words) {
+  const Value Merged = R.select(R.Path, Words, V.Words);
+  clear(V, R.Path);
+  V.Words = Merged;
+  V.Simple |= R.Path;
+}
+
+void Variables::setDeferred(MakeVariable &V, StringRef Text, Cond When) {
+  clear(V, When);
+  appendUnder(V.Deferred, literal(Text), When);
+  V.Simple = V.Simple - When;
+}
+
+std::optional<MakeVariable> Variables::bind(StringRef Name, Value Words) {
+  const auto [It, New] = All.try_emplace(Name);
+  MakeVariable Old = std::exchange(
+      It->second, MakeVariable{std::move(Words), {}, Always, Always});
+  return New ? std::nullopt : std::optional(std::move(Old));
+}
+
+void Variables::restore(StringRef Name, std::optional<MakeVariable> Old) {
+  if (Old)
+    All[Name] = std::move(*Old);
+  else
+    All.erase(Name);
+}
+
+} // namespace everyflag::make

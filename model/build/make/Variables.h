@@ -1,0 +1,52 @@
+// Make's variables, with the command line's precedence over assignments.
+
+#ifndef EVERYFLAG_MODEL_BUILD_MAKE_VARIABLES_H
+#define EVERYFLAG_MODEL_BUILD_MAKE_VARIABLES_H
+
+#include "model/build/Options.h"
+
+namespace everyflag::make {
+
+struct MakeVariable {
+  /// The value where the variable is simply expanded.
+  Value Words;
+  /// Where it is recursive, the texts that it is made of, not yet expanded.
+  Value Deferred;
+  Cond Defined = Never, Simple = Never;
+  /// What the command line says, which wins where it is given.
+  Setting Passed = {{}, Never};
+  bool Exported = false;
+};
+
+class Variables {
+public:
+  explicit Variables(Reading &R) : R(R) {}
+
+  llvm::StringMap<MakeVariable> All;
+  bool ExportAll = false;
+
+  /// A variable that is read before anything sets it may come from the user.
+  /// \p Tested says that the makefile asks whether it is set.
+  const MakeVariable &find(llvm::StringRef Name, bool Tested);
+  /// The variable that is about to be assigned with \p Operator. \p Default is
+  /// the value, if it makes sense as that of an option.
+  MakeVariable &prepare(llvm::StringRef Name, llvm::StringRef Operator,
+                        const std::optional<Value> &Default);
+
+  void setSimple(MakeVariable &V, const Value &Words);
+  void setDeferred(MakeVariable &V, llvm::StringRef Text, Cond When);
+  /// Binds a name whatever the configuration, and returns what it replaces.
+  std::optional<MakeVariable> bind(llvm::StringRef Name, Value Words);
+  void restore(llvm::StringRef Name, std::optional<MakeVariable> Old);
+
+private:
+  void clear(MakeVariable &V, Cond When);
+
+  Reading &R;
+  /// Variables that are options only for as long as nothing else assigns them.
+  llvm::StringSet<> Tentative;
+};
+
+} // namespace everyflag::make
+
+#endif
