@@ -30,6 +30,18 @@ target_compile_options(everyflag_options
   INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(everyflag_options INTERFACE LLVM)
 
+# Parsing these takes longer than compiling most of our sources.
+file(CONFIGURE OUTPUT common.cpp CONTENT "")
+add_library(everyflag_common OBJECT ${PROJECT_BINARY_DIR}/common.cpp)
+target_link_libraries(everyflag_common PRIVATE everyflag_options)
+target_precompile_headers(everyflag_common PRIVATE
+  <deque> <map> <set>
+  <clang/Basic/IdentifierTable.h> <clang/Basic/LangOptions.h>
+  <llvm/ADT/BitVector.h> <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h>
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h>
+  <llvm/Support/Error.h> <llvm/Support/JSON.h> <llvm/Support/MemoryBuffer.h>
+  <llvm/Support/Path.h> <llvm/Support/Regex.h>)
+
 # Defines `const char SYMBOL[]` in a source of TARGET, with the text of FILE.
 function(everyflag_embed target symbol file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
@@ -49,3 +61,8 @@ add_subdirectory(tool)
 if(EVERYFLAG_BUILD_TESTS)
   add_subdirectory(test/unit)
 endif()
+
+foreach(part logic vendor build source checks)
+  target_precompile_headers(everyflag_${part} REUSE_FROM everyflag_common)
+endforeach()
+target_precompile_headers(everyflag REUSE_FROM everyflag_common)

@@ -3,6 +3,7 @@ add_library(everyflag_build STATIC
   Arithmetic.cpp
   Builds.cpp
   CompileFlags.cpp
+  Invocation.cpp
   Machine.cpp
   Options.cpp
   Reading.cpp

@@ -1,0 +1,15 @@
+# An object library: nothing names a check, so an archive would lose them.
+add_library(everyflag_checks OBJECT
+  Check.cpp
+  Context.cpp
+  Evidence.cpp
+  Triage.cpp
+  branch/UndeclaredInBranch.cpp
+  device/SetDeviceHostPath.cpp
+  guard/AlwaysDefined.cpp
+  guard/BadValue.cpp
+  guard/DeadBranch.cpp
+  guard/MissingConfigHeader.cpp
+  guard/RejectsValidConfig.cpp
+  guard/UnknownMacro.cpp)
+target_link_libraries(everyflag_checks PUBLIC everyflag_source)

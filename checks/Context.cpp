@@ -1,0 +1,69 @@
+#include "checks/Context.h"
+
+namespace everyflag {
+
+void Context::run(const Check &C) {
+  Current = C.Id;
+  C.Run(*this);
+}
+
+Finding &Context::report(Severity Level, Place Where, size_t Length,
+                         const llvm::Twine &Message) {
+  Finding &F = Findings.emplace_back();
+  F.Check = Current;
+  F.Level = Level;
+  F.Where = std::move(Where);
+  F.Length = Length;
+  F.Message = Message.str();
+  F.Build = Subject.Builds.front()->Model.File;
+  return F;
+}
+
+Finding &Context::report(Severity Level, const SourceFile &File,
+                         const Token &At, const llvm::Twine &Message) {
+  return report(Level, File.place(At.Offset), At.text().size(), Message);
+}
+
+Finding &Context::report(Severity Level, const SourceFile &File,
+                         const Directive &At, const llvm::Twine &Message) {
+  return report(Level, File.place(At.Begin), At.End - At.Begin, Message);
+}
+
+void Context::forEachFile(
+    llvm::function_ref<void(IndexedBuild &, const SourceFile &)> Visit) {
+  for (const auto &Build : Subject.Builds)
+    for (const auto &Entry : Build->Index.visitsByFile())
+      if (Subject.isWanted(*Entry.first))
+        Visit(*Build, *Entry.first);
+}
+
+std::vector<ParseResult>
+Context::parse(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
+               llvm::function_ref<void(size_t, clang::ASTContext &)> Inspect) {
+  std::vector<std::string> Mains(Count);
+  auto Results = Clang.run(
+      Count,
+      [&](size_t Index) {
+        ParseInput Input = Prepare(Index);
+        Mains[Index] = Input.Main;
+        return Input;
+      },
+      Inspect);
+  if (!Results) {
+    Failure = llvm::toString(Results.takeError());
+    return {};
+  }
+  for (const auto [Main, Result] : llvm::zip(Mains, *Results))
+    if (Result.Crashed)
+      Skipped.push_back({{Main},
+                         "Clang crashed on this file, so " + Current.str() +
+                             " passed it over"});
+  return std::move(*Results);
+}
+
+void noteDefinition(Finding &F, const Macro &M, const llvm::Twine &Message) {
+  if (M.Site.File)
+    F.Notes.push_back({M.Site.File->place(M.Site.At->Begin), Message.str()});
+}
+
+} // namespace everyflag

@@ -1,0 +1,48 @@
+// What a check is given, and where it reports.
+
+#ifndef EVERYFLAG_CHECKS_CONTEXT_H
+#define EVERYFLAG_CHECKS_CONTEXT_H
+
+#include "checks/Check.h"
+#include "checks/Evidence.h"
+
+namespace everyflag {
+
+class Context {
+public:
+  Context(Project &Subject, Parser &Clang) : Subject(Subject), Clang(Clang) {}
+
+  Project &Subject;
+  Parser &Clang;
+  std::deque<Finding> Findings;
+  std::vector<Unchecked> Skipped;
+  /// Set when a check could not do its job at all.
+  std::optional<std::string> Failure;
+
+  void run(const Check &C);
+
+  Finding &report(Severity Level, Place Where, size_t Length,
+                  const llvm::Twine &Message);
+  Finding &report(Severity Level, const SourceFile &File, const Token &At,
+                  const llvm::Twine &Message);
+  Finding &report(Severity Level, const SourceFile &File, const Directive &At,
+                  const llvm::Twine &Message);
+
+  /// Each file to report on, once for each build that reads it.
+  void forEachFile(
+      llvm::function_ref<void(IndexedBuild &, const SourceFile &)> Visit);
+  /// Like Parser::run; on failure, sets Failure and returns no results.
+  std::vector<ParseResult> parse(
+      size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
+      llvm::function_ref<void(size_t, clang::ASTContext &)> Inspect = nullptr);
+
+private:
+  llvm::StringRef Current;
+};
+
+/// Adds a note at the definition \p M, unless that is a `-D`.
+void noteDefinition(Finding &F, const Macro &M, const llvm::Twine &Message);
+
+} // namespace everyflag
+
+#endif

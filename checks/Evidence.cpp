@@ -1,0 +1,72 @@
+#include "checks/Evidence.h"
+
+#include "model/logic/Describe.h"
+
+namespace everyflag {
+
+bool Evidence::holds(Cond C) const {
+  return Evaluator(Build->Index.logic(), Example.Values)(C);
+}
+
+const Macro *Evidence::meaning(const MacroState &State) const {
+  for (const MacroState::Entry &E : State.Entries)
+    if (holds(E.When))
+      return E.Meaning;
+  return nullptr;
+}
+
+bool Evidence::isProof() const {
+  return Example.Certain && !Example.Exotic && Unit->isClaimed() &&
+         !holds(Unit->Start->Command.Incomplete);
+}
+
+std::string Evidence::phrase() const {
+  if (!Unit->isClaimed())
+    return "if " + everyflag::describe(Build->valid(), When);
+  std::string Target = Unit->Target, With;
+  for (const auto &[Option, Text] : settingsOf(Build->Model, Example.Values))
+    if (Option == MakeGoal)
+      Target = Text;
+    else
+      With += " " + shellQuote((llvm::Twine(Option) + "=" + Text).str());
+  if (With.empty() && (Example.Exotic || !Example.Certain))
+    return "when building " + Target + " if " +
+           everyflag::describe(Build->valid(), When);
+  return "when building " + Target + " with" +
+         (With.empty() ? " the default options" : With);
+}
+
+void Evidence::describe(Finding &F) const {
+  const BuildModel &Model = Build->Model;
+  Logic &L = Build->Index.logic();
+  F.Build = Model.File;
+  F.Condition = everyflag::describe(Build->valid(), When);
+  F.DependsOnMachine = Example.Exotic || !Example.Certain;
+  F.Witness = settingsOf(Model, Example.Values);
+  if (Unit && Unit->isClaimed() && holds(usualValues(L, VariableKind::Switch)))
+    F.Reproduce = {Model.System, Model.File, F.Witness, Unit->Target};
+}
+
+std::optional<Evidence>
+findEvidence(IndexedBuild &Build, Solver &S, const SourceFile &File,
+             llvm::function_ref<Cond(const Visit &)> Fault) {
+  std::vector<std::pair<const Visit *, Cond>> Faults;
+  Cond When = Never;
+  for (const Visit *V : Build.Index.visitsOf(&File))
+    if (const Cond Here = V->Built.isFalse() ? Never : Fault(*V);
+        S.possible(Here, V->Built)) {
+      Faults.emplace_back(V, V->Built & Here);
+      When |= Faults.back().second;
+    }
+  std::optional<Witness> Example = findWitness(S, When);
+  if (!Example)
+    return std::nullopt;
+  Evaluator Holds(S.logic(), Example->Values);
+  for (const auto &[V, Here] : Faults)
+    if (const Compilation *Unit =
+            Holds(Here) ? Build.Index.compilationOf(V, Holds) : nullptr)
+      return Evidence{&Build, When, std::move(*Example), V, Unit};
+  return std::nullopt;
+}
+
+} // namespace everyflag

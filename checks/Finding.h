@@ -1,0 +1,49 @@
+// What a check reports.
+
+#ifndef EVERYFLAG_CHECKS_FINDING_H
+#define EVERYFLAG_CHECKS_FINDING_H
+
+#include "model/build/Invocation.h"
+
+namespace everyflag {
+
+enum class Severity : uint8_t {
+  Note,    ///< Advice.
+  Warning, ///< Likely; it rests on a heuristic or an unknown.
+  Error,   ///< Proved.
+};
+
+inline llvm::StringRef nameOf(Severity Level) {
+  static constexpr std::array Names{"note", "warning", "error"};
+  return Names[static_cast<size_t>(Level)];
+}
+
+struct Remark {
+  Place Where;
+  std::string Message;
+};
+
+struct Finding {
+  std::string Check;
+  Severity Level = Severity::Warning;
+  Place Where;
+  /// How many bytes to underline.
+  unsigned Length = 1;
+  std::string Message;
+  std::vector<Remark> Notes;
+
+  /// The top build file; empty if the project has none.
+  std::string Build;
+  std::string Condition = "always";
+  /// Whether the condition asks more of the machine than the usual.
+  bool DependsOnMachine = false;
+  Settings Witness;
+  std::optional<Invocation> Reproduce;
+
+  /// The conditionals that decide it. A finding on one of them is its cause.
+  std::vector<std::pair<std::string, unsigned>> RestsOn;
+};
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,72 @@
+#include "checks/Triage.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+#include <set>
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+/// \p After is the text that follows the keyword.
+static bool covers(StringRef After, StringRef Check) {
+  if (!After.consume_front("("))
+    return true;
+  return llvm::any_of(
+      llvm::split(After.split(')').first, ','), [&](StringRef Id) {
+        const auto Glob =
+            llvm::expectedToOptional(llvm::GlobPattern::create(Id.trim()));
+        return Glob && Glob->match(Check);
+      });
+}
+
+bool isSuppressed(StringRef Text, unsigned Line, StringRef Check) {
+  unsigned Number = 0, OpenBlocks = 0;
+  for (StringRef Rest : llvm::split(Text, '\n')) {
+    if (++Number > Line)
+      break;
+    while (Rest.contains("NOLINT")) {
+      Rest = Rest.split("NOLINT").second;
+      const StringRef Keyword = Rest.take_while(llvm::isAlnum);
+      if (!covers(Rest.drop_front(Keyword.size()), Check))
+        continue;
+      if ((Keyword.empty() && Number == Line) ||
+          (Keyword == "NEXTLINE" && Number + 1 == Line))
+        return true;
+      OpenBlocks += Keyword == "BEGIN" ? 1 : 0;
+      OpenBlocks -= Keyword == "END" && OpenBlocks > 0 ? 1 : 0;
+    }
+  }
+  return OpenBlocks > 0;
+}
+
+std::vector<Finding> triage(std::vector<Finding> Findings, Tree &Files) {
+  llvm::erase_if(Findings, [&](const Finding &F) {
+    const auto Text = llvm::expectedToOptional(Files.read(F.Where.File));
+    return Text && isSuppressed(*Text, F.Where.Line, F.Check);
+  });
+  std::set<std::pair<std::string, unsigned>> Causes;
+  for (const Finding &F : Findings)
+    if (F.Level != Severity::Note && F.RestsOn.empty())
+      Causes.emplace(F.Where.File, F.Where.Line);
+  llvm::erase_if(Findings, [&](const Finding &F) {
+    return llvm::any_of(
+        F.RestsOn, [&](const auto &Line) { return Causes.contains(Line); });
+  });
+
+  const auto Identity = [](const Finding &F) {
+    return std::tie(F.Where, F.Check);
+  };
+  llvm::stable_sort(Findings, [&](const Finding &A, const Finding &B) {
+    return Identity(A) == Identity(B) ? A.Level > B.Level
+                                      : Identity(A) < Identity(B);
+  });
+  Findings.erase(llvm::unique(Findings,
+                              [&](const Finding &A, const Finding &B) {
+                                return Identity(A) == Identity(B);
+                              }),
+                 Findings.end());
+  return Findings;
+}
+
+} // namespace everyflag

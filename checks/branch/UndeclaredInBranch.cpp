@@ -1,0 +1,103 @@
+#include "checks/Context.h"
+#include "model/logic/Describe.h"
+#include "model/source/Confirm.h"
+
+namespace everyflag {
+namespace {
+
+void restOn(Finding &F, const SourceFile &File, uint32_t Arm) {
+  for (; Arm != 0; Arm = File.Arms[Arm].Parent)
+    for (uint32_t Link = Arm; Link != 0; Link = File.Arms[Link].Previous) {
+      const Directive &D = File.opener(Link);
+      const Place First = File.place(D.Begin);
+      for (unsigned Line = First.Line; Line <= File.place(D.End).Line; ++Line)
+        F.RestsOn.emplace_back(First.File, Line);
+    }
+}
+
+void report(Context &C, IndexedBuild &Build, const ConfirmedGap &Proved) {
+  constexpr size_t MaxNotes = 3;
+  const Gap &G = *Proved.Where;
+  const SourceFile &File = *G.At->File;
+  const Evidence Proof{&Build, G.Used - G.Declared, Proved.Example, G.At, G.In};
+  const llvm::StringRef Word = G.What->Word->getName();
+  Finding &F = C.report(
+      Proved.Doubt.empty() ? Proof.severity() : Severity::Warning,
+      File.place(Proved.Offset), G.What->Through.empty() ? Word.size() : 1,
+      "'" + Word + "' is not declared " + Proof.phrase());
+  Proof.describe(F);
+  restOn(F, File, G.What->Arm);
+  for (const Declarer *D : G.Nearby) {
+    if (!D->File)
+      continue;
+    restOn(F, *D->File, D->Arm);
+    if (F.Notes.size() < MaxNotes)
+      F.Notes.push_back(
+          {D->File->place(D->Offset),
+           "declared only if " +
+               (D->File->isConditional(D->Arm)
+                    ? D->File->spellCondition(D->Arm)
+                    : describe(Build.valid(), G.Declared, G.Used))});
+  }
+  if (!G.What->Through.empty())
+    F.Notes.push_back(
+        {G.What->Through[0]->File->place(G.What->Through[0]->Offset),
+         "used by this macro"});
+  if (!Proved.Doubt.empty())
+    F.Notes.push_back({F.Where, "unless " + Proved.Doubt +
+                                    ", which is not read, declares it"});
+}
+
+void run(Context &C) {
+  for (const auto &Build : C.Subject.Builds) {
+    Confirmer Prover(
+        *Build,
+        [&](size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
+          return C.parse(Count, Prepare);
+        });
+    const std::vector<Gap> Gaps = findGaps(
+        Build->Index, C.Subject.names(), Build->compiling(), Prover.plain(),
+        [&](const SourceFile &File) { return C.Subject.isWanted(File); });
+    // One missing declaration is one finding, however often the name is used.
+    std::set<std::pair<Name, const Declarer *>> Reported;
+    for (const ConfirmedGap &Proved : Prover.confirm(Gaps, C.Skipped))
+      if (Reported
+              .emplace(Proved.Where->What->Word, Proved.Where->Nearby.front())
+              .second)
+        report(C, *Build, Proved);
+  }
+}
+
+const Registration Registered({
+    .Id = "undeclared-in-branch",
+    .Finds = "a variable, function, member, type, enumerator or macro that is "
+             "used where its declaration is off",
+    .Details = R"(
+The use and the declaration are under different conditions, and some valid
+configuration has the first without the second. It fails to compile for whoever
+tries it first. Widen the declaration's guard, or narrow the use's.
+
+Clang parses the file in that configuration and in the nearest one that has the
+declaration. It is reported only if the error is in the first and not in the
+second. It is a warning if it needs an unusual platform, an old SDK or a macro
+defined by hand, or if a header that is not read could declare the name.
+)",
+    .Bad = R"(
+#if USE_HIP
+  auto kind = hipMemcpyDefault;
+#endif
+#if !USE_DRIVER_COPY
+  copy(to, from, kind);
+#endif
+)",
+    .Good = R"(
+#if !USE_DRIVER_COPY
+  auto kind = hipMemcpyDefault;
+  copy(to, from, kind);
+#endif
+)",
+    .Run = run,
+});
+
+} // namespace
+} // namespace everyflag

@@ -1,0 +1,142 @@
+#include "checks/Context.h"
+#include "model/source/Render.h"
+#include "model/source/device/Plan.h"
+#include "model/source/device/Selections.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace everyflag {
+namespace {
+
+struct Fault {
+  std::string Message;
+  std::vector<Remark> Notes;
+};
+
+std::optional<Fault> faultOf(const Selections &Known, const Selection &S) {
+  const std::string Index = "'" + S.Index->Text + "'";
+  if (const std::optional<Place> &Numa = S.Index->AsNumaNode)
+    return Fault{Index + " is a NUMA node here, not a device; select a device "
+                         "only on the GPU path",
+                 {{*Numa, "used as a NUMA node here"}}};
+  if (const auto Numa = Known.origin(S, Seed::NumaNode);
+      Numa && S.Index->Kind.empty())
+    return Fault{Index + " is a NUMA node, not a device",
+                 {{*Numa, "it comes from here"}}};
+  if (const auto Rank = Known.origin(S, Seed::Rank);
+      Rank && !Known.checksRankAgainstCount(S))
+    return Fault{Index + " comes from a rank and can exceed the number of "
+                         "visible devices; reduce it by that number",
+                 {{*Rank, "the rank is read here"}}};
+
+  const std::optional<std::string> Host = Known.hostKindAt(S);
+  if (!Host)
+    return std::nullopt;
+  // An index may be a device whatever the kind; something must show that this
+  // one is not.
+  Fault Result{Index + " selects a device although its kind can be " + *Host +
+                   "; select only for device kinds",
+               {}};
+  if (const auto Use = Known.hostUse(S))
+    Result.Notes.push_back(
+        {*Use, "for a host kind, the index is used like this"});
+  const bool NamedForDevice =
+      sideOf(llvm::StringRef(S.Index->Text)
+                 .substr(S.Index->Text.find_last_of(".>") + 1)) == Side::Device;
+  if (const Selection *Twin = NamedForDevice ? nullptr : Known.guardedTwin(S))
+    Result.Notes.push_back(
+        {Twin->At->Where, "here only device kinds select it"});
+  if (Result.Notes.empty() && (NamedForDevice || !Selections::isInHostArm(S)))
+    return std::nullopt;
+  return Result;
+}
+
+void report(Context &C, IndexedBuild &Build, const Place &Where, Fault Found) {
+  const SourceFile *File = Build.Index.Scope.load(Where.File);
+  if (!File || File->Template || !C.Subject.isWanted(*File))
+    return;
+  const uint32_t Offset = File->offsetOfLine(Where.Line) + Where.Column - 1;
+  const auto Proof =
+      findEvidence(Build, Build.compiling(), *File,
+                   [&](const Visit &V) { return V.Arms[File->armAt(Offset)]; });
+  if (!Proof)
+    return;
+  Finding &F = C.report(Severity::Warning, File->place(Offset),
+                        File->Text.substr(Offset)
+                            .take_while([](char Letter) {
+                              return llvm::isAlnum(Letter) || Letter == '_';
+                            })
+                            .size(),
+                        Found.Message);
+  F.Notes = std::move(Found.Notes);
+  Proof->describe(F);
+  F.Reproduce.reset();
+}
+
+void run(Context &C) {
+  DeviceArms Arms = findDeviceArms(
+      C.Subject.Code, C.Subject.names(),
+      [&](const SourceFile &File) { return C.Subject.isWanted(File); });
+  llvm::StringSet<> WithBodies;
+  for (const auto &Arm : Arms)
+    WithBodies.insert(Arm.first->Path);
+  std::vector<std::pair<IndexedBuild *, PlannedParse>> Plan;
+  for (const auto &Build : C.Subject.Builds)
+    for (PlannedParse &Step : coverArms(Build->Index, Build->compiling(), Arms))
+      Plan.emplace_back(Build.get(), std::move(Step));
+
+  std::vector<DeviceSummary> Parts(Plan.size());
+  C.parse(
+      Plan.size(),
+      [&](size_t Index) {
+        const auto &[Build, Step] = Plan[Index];
+        ParseInput Input = render(Build->Index, *Step.Unit, Step.Values);
+        Input.WithBodies.insert_range(WithBodies.keys());
+        Input.WithPredicates = true;
+        return Input;
+      },
+      [&](size_t Index, clang::ASTContext &Parsed) {
+        Parts[Index] = summarise(Parsed);
+      });
+  DeviceSummary Whole;
+  for (DeviceSummary &Part : Parts)
+    Whole.merge(std::move(Part));
+
+  const Selections Known(Whole);
+  for (const Selection &S : Known.all())
+    if (const auto Found = faultOf(Known, S))
+      for (const auto &Build : C.Subject.Builds)
+        report(C, *Build, S.At->Where, *Found);
+}
+
+const Registration Registered({
+    .Id = "set-device-host-path",
+    .Finds = "a set-device call that a CPU path reaches, or whose index is a "
+             "NUMA node or an unreduced rank",
+    .Details = R"(
+Where one index counts NUMA nodes for host memory and GPUs for device memory,
+passing it to cudaSetDevice or hipSetDevice without testing the kind works as
+long as the machine has more GPUs than nodes. A rank works until the launcher
+gives each process one GPU. Then the call fails with "invalid device ordinal".
+Select a device only for device kinds, and reduce a rank by the device count.
+
+A kind is an enumeration that has both host and device enumerators. Tests of it
+are followed through predicates, switches, early returns and callers; a test
+that cannot be worked out counts as a guard. A rank is left alone once it is
+reduced, or compared with the device count.
+)",
+    .Bad = R"(
+hipSetDevice(buffer.index);
+if (isCpu(buffer.kind))
+  numa_set_preferred(buffer.index);
+)",
+    .Good = R"(
+if (isCpu(buffer.kind))
+  numa_set_preferred(buffer.index);
+else
+  hipSetDevice(buffer.index);
+)",
+    .Run = run,
+});
+
+} // namespace
+} // namespace everyflag

@@ -1,0 +1,172 @@
+#include "checks/Context.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace everyflag {
+namespace {
+
+/// From the strongest reason to the weakest.
+enum class Reason : uint8_t { Conditionals, Build, Target, Alive };
+
+/// Whether the options decide the macro, and it is not just set by hand.
+bool varies(Solver &Any, const MacroState &State, bool ByDefined) {
+  if (ByDefined || State.Entries.size() < 2)
+    return Any.possible(State.Defined) && Any.possible(!State.Defined);
+  return true;
+}
+
+bool holdsOnlyErrors(const SourceFile &File, uint32_t Arm) {
+  const llvm::ArrayRef<Token> Code = File.codeIn(Arm);
+  return (Code.empty() || Code.front().is(tok::kw_static_assert)) &&
+         llvm::all_of(File.directivesIn(Arm), [](const Directive &D) {
+           return D.Kind == tok::pp_error || D.Kind == tok::pp_warning ||
+                  D.Kind == tok::pp_pragma;
+         });
+}
+
+bool isSwitchedOffByHand(const Directive &D) {
+  const llvm::ArrayRef<Token> All = D.Operands;
+  for (const auto [Index, T] : llvm::enumerate(All))
+    if ((T.is(tok::numeric_constant, tok::kw_false, tok::kw_true)) &&
+        (Index == 0 || All[Index - 1].is(tok::ampamp, tok::pipepipe,
+                                         tok::l_paren, tok::exclaim)) &&
+        (Index + 1 == All.size() ||
+         All[Index + 1].is(tok::ampamp, tok::pipepipe, tok::r_paren)))
+      return true;
+  return false;
+}
+
+Reason whyDead(IndexedBuild &Build, Solver &Any, const Visit &V, uint32_t Arm) {
+  const SourceFile &File = *V.File;
+  Logic &L = Any.logic();
+  Cond Local = Always;
+  for (uint32_t Outer = Arm; Outer != 0; Outer = File.Arms[Outer].Parent)
+    for (uint32_t Link = Outer; Link != 0 && !File.Arms[Link].IsGuard;
+         Link = File.Arms[Link].Previous)
+      Local &= Link == Outer ? V.Holds[Link] : !V.Holds[Link];
+  Reason Result = Reason::Alive;
+  if (!Any.possible(Local))
+    Result = Reason::Conditionals;
+  else if (!V.Claimed || L.mentions(Local, VariableKind::Platform) ||
+           L.mentions(Local, VariableKind::Version))
+    return Reason::Alive;
+  else if (!Build.Index.Scope.S.possible(Local))
+    Result = Reason::Build;
+  else if (fileTypeOf(File.Path) != FileType::Header &&
+           !Build.Index.Scope.S.possible(Local, V.Built))
+    Result = Reason::Target;
+
+  for (uint32_t Link = Arm; Link != 0 && Result != Reason::Alive;
+       Link = File.Arms[Link].Previous) {
+    const everyflag::Arm &A = File.Arms[Link];
+    if (isSwitchedOffByHand(File.opener(Link)))
+      return Reason::Alive;
+    for (uint32_t Test = A.FirstTest; Test < A.EndTest; ++Test) {
+      const MacroState &State = *V.Tested[Test];
+      const bool Fixed = !varies(Any, State, File.Tests[Test].ByDefined);
+      // `MODE == MODE_FAST` has a constant in it, but is no switch.
+      if (Fixed && (File.Tests[Test].ByDefined ||
+                    A.EndTest - A.FirstTest == 1 || State.Defined.isFalse()))
+        return Reason::Alive;
+    }
+    // An SDK or a platform that the table does not list might pass the test.
+    if (!Any.possible(V.Holds[Link]) &&
+        llvm::any_of(llvm::seq(A.FirstTest, A.EndTest), [&](uint32_t Test) {
+          return !V.Tested[Test]
+                      ->where(
+                          [](const Macro &M) { return M.Value.has_value(); })
+                      .isFalse();
+        }))
+      return Reason::Alive;
+  }
+  return Result;
+}
+
+void run(Context &C) {
+  struct Verdict {
+    Reason Why = Reason::Conditionals;
+    const IndexedBuild *Build = nullptr;
+  };
+  llvm::MapVector<std::pair<const SourceFile *, uint32_t>, Verdict> Verdicts;
+  std::map<const IndexedBuild *, Solver> Unconstrained;
+  C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
+    Solver &Any =
+        Unconstrained.try_emplace(&Build, Build.Index.logic()).first->second;
+    for (uint32_t Arm = 1; Arm < File.Arms.size() && !File.Template; ++Arm)
+      for (const Visit *V : Build.Index.visitsOf(&File)) {
+        if (!Build.Index.Scope.S.possible(V->Arms[File.Arms[Arm].Parent],
+                                          V->Built))
+          continue;
+        Verdict &Known = Verdicts[{&File, Arm}];
+        if (Known.Why == Reason::Alive)
+          break;
+        const bool Reached =
+            Build.Index.Scope.S.possible(V->Arms[Arm], V->Built);
+        Known = {std::max(Known.Why, Reached ? Reason::Alive
+                                             : whyDead(Build, Any, *V, Arm)),
+                 &Build};
+      }
+  });
+
+  for (const auto &[Key, Known] : Verdicts) {
+    const auto [File, Arm] = Key;
+    if (Known.Why == Reason::Alive || File->Arms[Arm].IsGuard ||
+        holdsOnlyErrors(*File, Arm))
+      continue;
+    static constexpr std::array Causes{
+        "the conditionals before and around it rule it out",
+        "the build files allow no options that lead to it",
+        "this file is never built with options that lead to it"};
+    const Directive &D = File->opener(Arm);
+    // A last resort that is never needed does no harm.
+    const bool Fallback =
+        Known.Why != Reason::Conditionals &&
+        (D.Kind == tok::pp_else || Known.Why == Reason::Target);
+    Finding &F =
+        C.report(Fallback ? Severity::Note : Severity::Warning, *File, D,
+                 llvm::Twine("no configuration reaches this arm: ") +
+                     Causes[static_cast<size_t>(Known.Why)]);
+    F.Build = Known.Build->Model.File;
+    F.Condition = "never";
+    if (const uint32_t Before = File->Arms[Arm].Previous)
+      F.Notes.push_back(
+          {File->place(File->opener(Before).Begin), "the arm before it"});
+    else if (File->isConditional(File->Arms[Arm].Parent))
+      F.Notes.push_back(
+          {File->place(File->opener(File->Arms[Arm].Parent).Begin),
+           "the arm around it"});
+  }
+}
+
+const Registration Registered({
+    .Id = "guard-dead-branch",
+    .Finds = "an arm that no configuration reaches",
+    .Details = R"(
+An #elif that repeats an earlier test, an inner #if that contradicts the outer
+one, or a test for options that the build files never allow together usually
+stands where another condition was meant. Its code is never compiled, so it
+rots. Correct the condition, or delete the arm.
+
+These are left alone: #if 0, a macro that is meant to be edited or passed by
+hand, an arm that holds only #error, and an arm for another compiler, platform
+or SDK version. It is a note when the arm is an #else that the build never
+needs, or when only the options under which the file is built rule it out.
+)",
+    .Bad = R"(
+#if defined(USE_CUDA)
+using Stream = cudaStream_t;
+#elif defined(USE_CUDA)
+using Stream = hipStream_t;
+#endif
+)",
+    .Good = R"(
+#if defined(USE_CUDA)
+using Stream = cudaStream_t;
+#elif defined(USE_HIP)
+using Stream = hipStream_t;
+#endif
+)",
+    .Run = run,
+});
+
+} // namespace
+} // namespace everyflag

@@ -1,0 +1,117 @@
+#include "checks/Context.h"
+#include "model/source/Render.h"
+#include "llvm/Support/Path.h"
+
+namespace everyflag {
+namespace {
+
+/// `#ifndef X` around a default, an include or an `#error` expects X's absence.
+bool expectsAbsence(const SourceFile &File, const MacroTest &Test) {
+  if (!Test.ByDefined || !File.isNegated(Test) || File.Arms[Test.Arm].HasCode)
+    return false;
+  return llvm::any_of(File.directivesIn(Test.Arm), [&](const Directive &D) {
+    return D.Kind == tok::pp_error ||
+           (D.Kind == tok::pp_define && D.macro() == Test.At.Word) ||
+           (D.Kind == tok::pp_include &&
+            File.directivesIn(Test.Arm).size() == 1);
+  });
+}
+
+/// `#ifdef X` around an `#error` is a check that X has not been defined yet.
+bool forbids(const SourceFile &File, const MacroTest &Test) {
+  return Test.ByDefined && !File.Arms[Test.Arm].HasCode &&
+         llvm::all_of(File.directivesIn(Test.Arm), [](const Directive &D) {
+           return D.Kind == tok::pp_error || D.Kind == tok::pp_undef;
+         });
+}
+
+void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
+               size_t Index) {
+  const MacroTest &Test = File.Tests[Index];
+  const auto &Generated = Build.Index.Scope.GeneratedMacros;
+  const auto *Sites = Generated.find(Test.At.Word);
+  if (Sites == Generated.end() || !Build.Index.claims(&File) || File.Template ||
+      File.Arms[Test.Arm].IsGuard || expectsAbsence(File, Test) ||
+      forbids(File, Test))
+    return;
+  const MacroSite &Site = Sites->second.front();
+  if (fileTypeOf(Site.File->Path) != FileType::Header ||
+      Site.File->Guard == Test.At.Word)
+    return;
+  const auto Proof =
+      findEvidence(Build, Build.compiling(), File, [&](const Visit &V) {
+        const MacroState *State = V.Tested[Index];
+        if (!State || !Build.compiling().possible(
+                          V.Built & V.evaluated(Test.Arm), !State->touched()))
+          return Never;
+        const Cond Matters = Build.Index.after(*Site.File, Test.At.Word)
+                                 ->where([&](const Macro &M) {
+                                   return M.Site.File == Site.File &&
+                                          (Test.ByDefined || !M.isWord("0")) &&
+                                          !M.Site.isDefault();
+                                 });
+        return (V.evaluated(Test.Arm) - State->touched()) & Matters &
+               Build.Model.Generated.at(Site.File->Path).When;
+      });
+  if (!Proof || !Proof->Example.Certain)
+    return;
+
+  // An include that leads nowhere may be meant to reach the header.
+  const llvm::StringRef Header = llvm::sys::path::filename(Site.File->Path);
+  const std::vector<std::string> Unread =
+      unreadHeaders(Build.Index, *Proof->Unit, Proof->Example.Values);
+  if (llvm::any_of(Unread, [&](llvm::StringRef Spelling) {
+        return C.Subject.mayHave(llvm::sys::path::filename(Spelling));
+      }))
+    return;
+  const bool Later = llvm::any_of(Proof->Unit->visits(), [&](const Visit *V) {
+    return V->File == Site.File && Proof->holds(V->Arms[0]);
+  });
+  Finding &F = C.report(Proof->severity(), File, Test.At,
+                        "'" + Test.At.text() + "' is tested " +
+                            (Later ? "before" : "without") + " its header " +
+                            Header + ", so it reads as off " + Proof->phrase() +
+                            "; include the header first");
+  F.Notes.push_back(
+      {Site.File->place(Site.At->Begin), "the header gets it from here"});
+  if (const SourceFile *Main = Proof->Unit->Root->File; Main != &File)
+    F.Notes.push_back({Main->place(0), "in the unit that starts here"});
+  Proof->describe(F);
+}
+
+void run(Context &C) {
+  C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
+    for (size_t Index = 0; Index < File.Tests.size(); ++Index)
+      checkTest(C, Build, File, Index);
+  });
+}
+
+const Registration Registered({
+    .Id = "guard-missing-config-header",
+    .Finds = "a generated macro that is tested before, or without, its header",
+    .Details = R"(
+The preprocessor reads an undefined macro as 0 and says nothing. A file that
+tests a macro of a generated header without including it behaves as if the
+option were off, and can disagree with other files about a class's layout.
+Include the header above the test.
+
+Each unit is followed through its own includes, so a header that relies on its
+includer is reported only if some includer lets it down.
+)",
+    .Bad = R"(
+#if USE_LOG
+#include "log.h"
+#endif
+#include "config.h"
+)",
+    .Good = R"(
+#include "config.h"
+#if USE_LOG
+#include "log.h"
+#endif
+)",
+    .Run = run,
+});
+
+} // namespace
+} // namespace everyflag

@@ -1,0 +1,59 @@
+// Has Clang decide whether gaps are real.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_CONFIRM_H
+#define EVERYFLAG_MODEL_SOURCE_CONFIRM_H
+
+#include "model/logic/Witness.h"
+#include "model/source/Gaps.h"
+#include "model/source/Project.h"
+
+namespace everyflag {
+
+struct ConfirmedGap {
+  const Gap *Where;
+  Witness Example;
+  /// The use that Clang rejects.
+  uint32_t Offset = 0;
+  /// A header that is not read and could declare the name; or empty.
+  std::string Doubt = {};
+};
+
+class Confirmer {
+public:
+  /// Returns a result for each parse, or none at all.
+  using ParseAll = std::function<std::vector<ParseResult>(
+      size_t, llvm::function_ref<ParseInput(size_t)>)>;
+
+  Confirmer(IndexedBuild &Build, ParseAll Parse);
+
+  /// Holds on the usual machine, with no macro defined by hand.
+  Cond plain() const { return Plain; }
+
+  /// The gaps that are an error under their witness and none under the nearest
+  /// configuration that declares the name, by file and place. Those that Clang
+  /// cannot settle are added to \p Skipped.
+  std::vector<ConfirmedGap> confirm(llvm::ArrayRef<Gap> Gaps,
+                                    std::vector<Unchecked> &Skipped);
+
+private:
+  /// One parse, with the gaps that it can decide.
+  struct Trial {
+    const Compilation *Unit;
+    Configuration Values;
+    std::vector<const Gap *> Gaps;
+  };
+
+  std::optional<Witness> witnessOf(const Gap &G);
+  void schedule(std::vector<Trial> &Trials, const Gap &G, Cond Goal,
+                const Configuration &Values);
+  /// For each gap, the first of its uses that Clang rejects, or NoIndex.
+  std::map<const Gap *, uint32_t> run(llvm::ArrayRef<Trial> Trials);
+
+  IndexedBuild &Build;
+  ParseAll Parse;
+  Cond Plain;
+};
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,178 @@
+#include "model/source/Parse.h"
+
+#include "model/build/Tree.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using llvm::StringRef;
+namespace vfs = llvm::vfs;
+
+namespace everyflag {
+namespace {
+
+std::string pathOf(const clang::SourceManager &Sources,
+                   clang::SourceLocation At) {
+  return joinPath("/", Sources.getFilename(At));
+}
+
+class ErrorCollector : public clang::DiagnosticConsumer {
+public:
+  explicit ErrorCollector(ParseResult &Out) : Out(Out) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Level < clang::DiagnosticsEngine::Error ||
+        Info.getLocation().isInvalid())
+      return;
+    const clang::SourceManager &Sources = Info.getSourceManager();
+    const clang::SourceLocation At = Sources.getFileLoc(Info.getLocation());
+    llvm::SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Out.Errors.push_back(
+        {pathOf(Sources, At), Sources.getFileOffset(At), Message.str().str()});
+  }
+
+private:
+  ParseResult &Out;
+};
+
+/// A missing include would otherwise end template instantiation.
+class SkipMissing : public clang::PPCallbacks {
+public:
+  explicit SkipMissing(ParseResult &Out) : Out(Out) {}
+
+  bool FileNotFound(StringRef Spelling) override {
+    Out.LacksStandardHeaders |= Spelling == "cstdlib" || Spelling == "stdlib.h";
+    return true;
+  }
+
+private:
+  ParseResult &Out;
+};
+
+class Consumer : public clang::ASTConsumer {
+public:
+  Consumer(const ParseInput &Input, Inspector Inspect)
+      : Input(Input), Inspect(Inspect) {}
+
+  bool shouldSkipFunctionBody(clang::Decl *D) override {
+    const clang::SourceManager &Sources = D->getASTContext().getSourceManager();
+    const clang::SourceLocation At = Sources.getExpansionLoc(D->getLocation());
+    if (Sources.isInSystemHeader(At))
+      return true;
+    const clang::FunctionDecl *Function = D->getAsFunction();
+    if (Input.WithPredicates && Function &&
+        Function->getReturnType()->isBooleanType())
+      return false;
+    const std::string Path = pathOf(Sources, At);
+    const auto Link = Input.Links.find(Path);
+    return !Input.WithBodies.contains(Link == Input.Links.end() ? Path
+                                                                : Link->second);
+  }
+
+  void HandleTranslationUnit(clang::ASTContext &Context) override {
+    if (Inspect)
+      Inspect(Context);
+  }
+
+private:
+  const ParseInput &Input;
+  Inspector Inspect;
+};
+
+class Action : public clang::ASTFrontendAction {
+public:
+  Action(const ParseInput &Input, Inspector Inspect, ParseResult &Out)
+      : Input(Input), Inspect(Inspect), Out(Out) {}
+
+protected:
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<SkipMissing>(Out));
+    return std::make_unique<Consumer>(Input, Inspect);
+  }
+
+private:
+  const ParseInput &Input;
+  Inspector Inspect;
+  ParseResult &Out;
+};
+
+/// The machine's files, without the project's.
+class OutsideProject : public vfs::ProxyFileSystem {
+public:
+  explicit OutsideProject(std::string Root)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem()),
+        Root(std::move(Root)) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override {
+    if (isWithin(Root, joinPath("/", Path.str())))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  std::string Root;
+};
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem>
+fileSystemOf(const ParseInput &Input) {
+  const auto Memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  auto Both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<OutsideProject>(Input.Root));
+  Both->pushOverlay(Memory);
+  for (const auto &[Path, Text] : Input.Files)
+    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
+  for (const auto &[Path, Target] : Input.Links)
+    Memory->addHardLink(Path, Target);
+  return Both;
+}
+
+} // namespace
+
+ParseResult parse(const ParseInput &Input, Inspector Inspect) {
+  std::vector<std::string> Command{"clang",
+                                   "-fsyntax-only",
+                                   "-w",
+                                   "-ferror-limit=0",
+                                   "-fno-spell-checking",
+                                   "-fno-caret-diagnostics",
+                                   "-resource-dir=" EVERYFLAG_CLANG_RESOURCES};
+  llvm::append_range(Command, Input.Arguments);
+  llvm::append_values(Command, "-include",
+                      llvm::is_contained(Input.Arguments, "c") ? "stdlib.h"
+                                                               : "cstdlib",
+                      Input.Main);
+  ParseResult Result;
+  llvm::CrashRecoveryContext::Enable();
+  Result.Crashed = !llvm::CrashRecoveryContext().RunSafelyOnThread(
+      [&] {
+        clang::noteBottomOfStack();
+        const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
+            clang::FileSystemOptions(), fileSystemOf(Input));
+        ErrorCollector Errors(Result);
+        clang::tooling::ToolInvocation Invocation(
+            Command, std::make_unique<Action>(Input, Inspect, Result),
+            Files.get());
+        Invocation.setDiagnosticConsumer(&Errors);
+        Invocation.run();
+      },
+      clang::DesiredStackSize);
+  for (CompileError &E : Result.Errors)
+    if (const auto Link = Input.Links.find(E.File); Link != Input.Links.end())
+      E.File = Link->second;
+  return Result;
+}
+
+} // namespace everyflag

@@ -1,0 +1,46 @@
+// Runs Clang, in this process, on a unit that is held in memory.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_PARSE_H
+#define EVERYFLAG_MODEL_SOURCE_PARSE_H
+
+#include "model/build/BuildModel.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace everyflag {
+
+/// Refers to nothing else, so parses can run side by side.
+struct ParseInput {
+  std::string Main;
+  /// The project's folder. Clang sees nothing in it but Files and Links.
+  std::string Root;
+  std::vector<std::string> Arguments;
+  std::map<std::string, std::string> Files, Links;
+  /// The files whose function bodies are parsed.
+  llvm::StringSet<> WithBodies;
+  /// Whether the project's functions that return bool keep theirs too.
+  bool WithPredicates = false;
+};
+
+struct CompileError {
+  std::string File;
+  /// Where the text stands in the file, or the macro that expands to it.
+  uint32_t Offset;
+  std::string Message;
+};
+
+struct ParseResult {
+  std::vector<CompileError> Errors;
+  bool Crashed = false;
+  bool LacksStandardHeaders = false;
+};
+
+using Inspector = llvm::function_ref<void(clang::ASTContext &)>;
+
+ParseResult parse(const ParseInput &Input, Inspector Inspect = nullptr);
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,153 @@
+#include "model/source/Project.h"
+
+#include "model/build/Machine.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace everyflag {
+
+llvm::ArrayRef<Stop> IndexedBuild::stops() {
+  if (!Stops)
+    Stops = findStops(Index);
+  return *Stops;
+}
+
+Solver &IndexedBuild::valid() {
+  if (!Valid) {
+    std::vector<Stop> Constraints;
+    llvm::copy_if(stops(), std::back_inserter(Constraints),
+                  [](const Stop &S) { return S.Kind == StopKind::Constraint; });
+    Valid =
+        std::make_unique<Solver>(Index.logic(), avoiding(Index, Constraints));
+  }
+  return *Valid;
+}
+
+Solver &IndexedBuild::compiling() {
+  if (llvm::all_of(stops(), [](const Stop &S) {
+        return S.Kind == StopKind::Constraint;
+      }))
+    return valid();
+  if (!Compiling)
+    Compiling =
+        std::make_unique<Solver>(Index.logic(), avoiding(Index, stops()));
+  return *Compiling;
+}
+
+Project::Project(Tree &Files, std::vector<BuildModel> Models,
+                 std::function<bool(StringRef)> Wanted, const Progress &Report)
+    : Code(Files), Wanted(std::move(Wanted)) {
+  if (Models.empty()) {
+    BuildModel &None = Models.emplace_back();
+    None.Valid = machineExists(*None.Conditions);
+  }
+  for (BuildModel &Model : Models) {
+    Report("indexing the sources of " + relativePath(Files.root(), Model.File));
+    Builds.push_back(std::make_unique<IndexedBuild>(Code, std::move(Model)));
+  }
+
+  // Each other file goes to the innermost build around it, or to the first.
+  llvm::MapVector<IndexedBuild *, std::vector<const SourceFile *>> Orphans;
+  for (const SourceFile *File : Code.all()) {
+    if (!isWanted(*File) || isClaimed(*File))
+      continue;
+    IndexedBuild *Home = Builds.front().get();
+    size_t Depth = 0;
+    for (const auto &Build : Builds)
+      if (const StringRef Folder = path::parent_path(Build->Model.File);
+          Folder.size() > Depth && isWithin(Folder, File->Path)) {
+        Home = Build.get();
+        Depth = Folder.size();
+      }
+    Orphans[Home].push_back(File);
+  }
+  for (auto &[Home, List] : Orphans)
+    Home->Index.adopt(List);
+}
+
+bool Project::isWanted(const SourceFile &File) {
+  const auto [It, New] = WantedFiles.try_emplace(&File);
+  if (New)
+    It->second = Wanted(File.place(0).File);
+  return It->second;
+}
+
+bool Project::isClaimed(const SourceFile &File) const {
+  return llvm::any_of(
+      Builds, [&](const auto &Build) { return Build->Index.claims(&File); });
+}
+
+bool Project::mayHave(StringRef FileName) const {
+  const auto Matches = [&](StringRef Path) {
+    return path::filename(Path) == FileName;
+  };
+  return llvm::any_of(Code.Files.files(), Matches) ||
+         llvm::any_of(Builds, [&](const auto &Build) {
+           return llvm::any_of(llvm::make_first_range(Build->Model.Generated),
+                               Matches);
+         });
+}
+
+NameIndex &Project::names() {
+  if (Names)
+    return *Names;
+  std::vector<const SourceFile *> Files = Code.all();
+  llvm::SetVector<Name> CommandMacros;
+  for (const auto &Build : Builds) {
+    llvm::append_range(Files, Build->Index.Scope.generated());
+    for (const StringRef Macro : Build->Index.Scope.CommandMacros.keys())
+      CommandMacros.insert(Code.Words.name(Macro));
+  }
+  Names = std::make_unique<NameIndex>(Code.Words, Files,
+                                      CommandMacros.getArrayRef());
+  return *Names;
+}
+
+std::vector<Unchecked> Project::skipped() {
+  std::set<Unchecked> All(Code.Skipped.begin(), Code.Skipped.end());
+  for (const auto &Build : Builds) {
+    All.insert(Build->Model.Skipped.begin(), Build->Model.Skipped.end());
+    for (const auto &[File, Visits] : Build->Index.visitsByFile())
+      for (const Visit *V : Visits) {
+        All.insert(V->Skipped.begin(), V->Skipped.end());
+        for (const uint32_t Arm : V->NotUnderstood)
+          if (Build->Index.Scope.S.possible(V->evaluated(Arm)))
+            All.insert({File->place(File->opener(Arm).Begin),
+                        "'" + File->spell(File->opener(Arm)) +
+                            "' cannot be evaluated, so it may go either way"});
+      }
+  }
+  for (const SourceFile *File : Code.all())
+    if (!isClaimed(*File))
+      All.insert({{File->Path},
+                  "no target builds or includes this file, so it is checked "
+                  "without build flags"});
+  std::vector<Unchecked> Result;
+  llvm::copy_if(All, std::back_inserter(Result),
+                [&](const Unchecked &U) { return Wanted(U.Where.File); });
+  return Result;
+}
+
+std::pair<size_t, size_t> Project::countArms() {
+  size_t Checked = 0, Total = 0;
+  for (const auto &Entry : Code.damagedArms())
+    Total += Wanted(Entry.first()) ? Entry.second : 0;
+  for (const SourceFile *File : Code.all()) {
+    if (!isWanted(*File))
+      continue;
+    llvm::DenseSet<uint32_t> Unknown;
+    for (const auto &Build : Builds)
+      for (const Visit *V : Build->Index.visitsOf(File))
+        Unknown.insert_range(V->NotUnderstood);
+    const auto Count = static_cast<size_t>(llvm::count_if(
+        llvm::drop_begin(File->Arms), [](const Arm &A) { return !A.IsGuard; }));
+    Total += Count;
+    Checked += isClaimed(*File) ? Count - Unknown.size() : 0;
+  }
+  return {Checked, Total};
+}
+
+} // namespace everyflag

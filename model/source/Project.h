@@ -1,0 +1,63 @@
+// A project as the checks see it: its builds, each with its index.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_PROJECT_H
+#define EVERYFLAG_MODEL_SOURCE_PROJECT_H
+
+#include "model/source/Names.h"
+#include "model/source/Parser.h"
+#include "model/source/Stops.h"
+
+namespace everyflag {
+
+class IndexedBuild {
+public:
+  IndexedBuild(Sources &Project, BuildModel Read)
+      : Model(std::move(Read)), Index(Project, Model) {}
+
+  BuildModel Model;
+  SourceIndex Index;
+
+  /// These three may be asked only once the index has adopted its last file.
+  llvm::ArrayRef<Stop> stops();
+  /// Solves within what the build files and the sources' constraints accept.
+  Solver &valid();
+  /// Like valid(), but without the configurations that reach any `#error`: one
+  /// that stops there shows no other fault.
+  Solver &compiling();
+
+private:
+  std::optional<std::vector<Stop>> Stops;
+  std::unique_ptr<Solver> Valid, Compiling;
+};
+
+class Project {
+public:
+  /// \p Wanted says which files are the project's own and are to be reported
+  /// on. With no build in \p Models, every file counts as built by no target.
+  Project(Tree &Files, std::vector<BuildModel> Models,
+          std::function<bool(llvm::StringRef)> Wanted, const Progress &Report);
+
+  Sources Code;
+  std::vector<std::unique_ptr<IndexedBuild>> Builds;
+
+  bool isWanted(const SourceFile &File);
+  NameIndex &names();
+  bool isClaimed(const SourceFile &File) const;
+  /// Whether a file of this name is in the tree or written by a build.
+  bool mayHave(llvm::StringRef FileName) const;
+
+  /// What could not be read, in order.
+  std::vector<Unchecked> skipped();
+  /// Of the arms in wanted files, those of files that a target builds and whose
+  /// test could be evaluated; and all.
+  std::pair<size_t, size_t> countArms();
+
+private:
+  std::function<bool(llvm::StringRef)> Wanted;
+  llvm::DenseMap<const SourceFile *, bool> WantedFiles;
+  std::unique_ptr<NameIndex> Names;
+};
+
+} // namespace everyflag
+
+#endif

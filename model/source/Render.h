@@ -1,0 +1,26 @@
+// Writes out one unit in one configuration, for Clang to parse.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_RENDER_H
+#define EVERYFLAG_MODEL_SOURCE_RENDER_H
+
+#include "model/source/Parse.h"
+#include "model/source/SourceIndex.h"
+
+namespace everyflag {
+
+/// Clang cannot pose as nvcc or MSVC, so each `#if` of the project is replaced
+/// by its answer. Includes of absent headers are blanked, and those of the SDKs
+/// lead to built-in declarations. No offset moves. Function bodies are parsed
+/// in the main file only; add to ParseInput::WithBodies for more.
+ParseInput render(const SourceIndex &Index, const Compilation &Unit,
+                  const Configuration &Values);
+
+/// The headers that \p Unit includes in \p Values and whose declarations are
+/// not all known.
+std::vector<std::string> unreadHeaders(const SourceIndex &Index,
+                                       const Compilation &Unit,
+                                       const Configuration &Values);
+
+} // namespace everyflag
+
+#endif

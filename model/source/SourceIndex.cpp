@@ -1,0 +1,138 @@
+#include "model/source/SourceIndex.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace everyflag {
+
+std::vector<const Visit *> Compilation::visits() const {
+  std::vector<const Visit *> Result{Root};
+  llvm::BitVector Seen(Root->Id + 1);
+  for (size_t Next = 0; Next < Result.size(); ++Next)
+    for (const Inclusion &I : Result[Next]->Inclusions)
+      if (I.Inner && !Seen.test(I.Inner->Id)) {
+        Seen.set(I.Inner->Id);
+        Result.push_back(I.Inner);
+      }
+  return Result;
+}
+
+SourceIndex::SourceIndex(Sources &Project, const BuildModel &Build)
+    : Scope(Project, Build), Preprocessor(Scope, Visits), Trial(Scope, Trials) {
+  llvm::DenseMap<std::pair<const Flags *, uint32_t>, Environment *> Known;
+  for (const Unit &U : Build.Units) {
+    const SourceFile *Main = Scope.load(U.File);
+    if (!Main || !Scope.S.possible(U.When))
+      continue;
+    Environment *&Start = Known[{U.Command.get(), U.When.literal()}];
+    if (!Start)
+      Start = &Environments.emplace_back(Scope, *U.Command, U.When, true);
+    Compilations.push_back(
+        {U.Target, U.When, Start, Preprocessor.walkUnit(*Main, *Start)});
+  }
+
+  // A set, not a growing disjunction: thousands of units share few conditions.
+  std::vector<llvm::SetVector<uint32_t>> Conditions(Visits.size());
+  for (const Compilation &C : Compilations)
+    Conditions[C.Root->Id].insert(Scope.S.simplify(C.When).literal());
+  for (Visit &V : llvm::reverse(Visits)) {
+    const llvm::SetVector<uint32_t> Own = std::move(Conditions[V.Id]);
+    for (const uint32_t Literal : Own)
+      V.Built |= Cond(&logic(), Literal);
+    V.Claimed = true;
+    for (const Inclusion &I : V.Inclusions)
+      if (I.Inner)
+        Conditions[I.Inner->Id].insert_range(Own);
+  }
+  registerVisits(0);
+}
+
+void SourceIndex::registerVisits(size_t From) {
+  for (const Visit &V : llvm::drop_begin(Visits, From))
+    ByFile[V.File].push_back(&V);
+}
+
+Environment &SourceIndex::standalone() {
+  if (Standalone)
+    return *Standalone;
+  Flags Command;
+  llvm::StringSet<> Seen;
+  const auto Add = [&](StringRef Folder) {
+    if (Seen.insert(Folder).second)
+      Command.IncludeFolders.push_back({Always, Folder.str()});
+  };
+  for (const Environment &E : Environments)
+    for (const Element &Folder : E.Command.IncludeFolders)
+      Add(Folder.Text);
+  for (const auto &Entry : build().Generated)
+    Add(llvm::sys::path::parent_path(Entry.first));
+  for (const char *Usual : {".", "include", "src"})
+    Add(joinPath(project().Files.root(), Usual));
+  Command.Nvcc = logic().flag("nvcc compiles it", VariableKind::Unknown);
+  Command.Hipcc =
+      logic().flag("hipcc compiles it", VariableKind::Unknown) - Command.Nvcc;
+  Standalone = &Environments.emplace_back(Scope, Command, Always, false);
+  return *Standalone;
+}
+
+void SourceIndex::adopt(ArrayRef<const SourceFile *> Files) {
+  const llvm::DenseSet<const SourceFile *> Unclaimed(Files.begin(),
+                                                     Files.end());
+  // Sources first: a header is best seen the way that they include it.
+  for (const bool Headers : {false, true})
+    for (const SourceFile *File : Files) {
+      if ((fileTypeOf(File->Path) == FileType::Header) != Headers ||
+          ByFile.contains(File))
+        continue;
+      const size_t From = Visits.size();
+      Environment &Start = standalone();
+      Compilations.push_back(
+          {"", Always, &Start, Preprocessor.walkUnit(*File, Start)});
+      for (Visit &V : llvm::drop_begin(Visits, From))
+        V.Built = Cond(Unclaimed.contains(V.File));
+      registerVisits(From);
+    }
+}
+
+ArrayRef<const Visit *> SourceIndex::visitsOf(const SourceFile *File) const {
+  const auto *It = ByFile.find(File);
+  return It == ByFile.end() ? ArrayRef<const Visit *>() : ArrayRef(It->second);
+}
+
+bool SourceIndex::claims(const SourceFile *File) const {
+  const ArrayRef<const Visit *> All = visitsOf(File);
+  return !All.empty() && All.front()->Claimed;
+}
+
+Cond SourceIndex::compiled(const SourceFile *File, uint32_t Arm) const {
+  Cond Result = Never;
+  for (const Visit *V : visitsOf(File))
+    Result |= V->compiled(Arm);
+  return Result;
+}
+
+const Compilation *SourceIndex::compilationOf(const Visit *V,
+                                              Evaluator &Holds) const {
+  llvm::BitVector Has(Visits.size());
+  Has.set(V->Id);
+  for (const Visit &Outer : llvm::drop_begin(Visits, V->Id + 1))
+    Has[Outer.Id] = llvm::any_of(Outer.Inclusions, [&](const Inclusion &I) {
+      return I.Inner && Has.test(I.Inner->Id);
+    });
+  for (const Compilation &C : Compilations)
+    if (Has.test(C.Root->Id) && C.isClaimed() == V->Claimed && Holds(C.When))
+      return &C;
+  return nullptr;
+}
+
+const MacroState *SourceIndex::after(const SourceFile &File, Name Macro) {
+  if (std::exchange(Tried, &File) != &File)
+    Trial.walkUnit(File, standalone());
+  return Trial.current(Macro);
+}
+
+} // namespace everyflag

@@ -1,0 +1,72 @@
+// Every arm of every file that one build compiles, with its condition.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_SOURCEINDEX_H
+#define EVERYFLAG_MODEL_SOURCE_SOURCEINDEX_H
+
+#include "model/source/Walker.h"
+
+namespace everyflag {
+
+/// A unit with the preprocessor's way through it.
+struct Compilation {
+  /// Empty for a file that no target builds.
+  std::string Target;
+  Cond When;
+  Environment *Start;
+  Visit *Root;
+
+  bool isClaimed() const { return Root->Claimed; }
+  /// Each visit in it once, outer ones first.
+  std::vector<const Visit *> visits() const;
+};
+
+class SourceIndex {
+public:
+  /// Walks each unit of \p Build.
+  SourceIndex(Sources &Project, const BuildModel &Build);
+  SourceIndex(const SourceIndex &) = delete;
+  SourceIndex &operator=(const SourceIndex &) = delete;
+
+  /// Walks \p Files, which no target of any build compiles, with all include
+  /// folders of this build.
+  void adopt(llvm::ArrayRef<const SourceFile *> Files);
+
+  BuildScope Scope;
+
+  const BuildModel &build() const { return Scope.Build; }
+  Logic &logic() const { return Scope.S.logic(); }
+  Sources &project() const { return Scope.Project; }
+  llvm::ArrayRef<Compilation> compilations() const { return Compilations; }
+
+  using VisitMap =
+      llvm::MapVector<const SourceFile *, std::vector<const Visit *>>;
+  const VisitMap &visitsByFile() const { return ByFile; }
+  llvm::ArrayRef<const Visit *> visitsOf(const SourceFile *File) const;
+  size_t visitCount() const { return Visits.size(); }
+  bool claims(const SourceFile *File) const;
+  /// Where some unit compiles \p Arm of \p File.
+  Cond compiled(const SourceFile *File, uint32_t Arm) const;
+
+  /// A compilation that has \p V and is built where \p Holds evaluates.
+  const Compilation *compilationOf(const Visit *V, Evaluator &Holds) const;
+  /// What \p Macro is after including \p File and nothing else.
+  const MacroState *after(const SourceFile &File, Name Macro);
+
+private:
+  void registerVisits(size_t From);
+  Environment &standalone();
+
+  std::deque<Visit> Visits;
+  /// Visits made by after(), which belong to no compilation.
+  std::deque<Visit> Trials;
+  Walker Preprocessor, Trial;
+  const SourceFile *Tried = nullptr;
+  std::deque<Environment> Environments;
+  Environment *Standalone = nullptr;
+  std::vector<Compilation> Compilations;
+  VisitMap ByFile;
+};
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,41 @@
+// Tells a slip in a macro's name from a macro that is defined elsewhere.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_SPELLING_H
+#define EVERYFLAG_MODEL_SOURCE_SPELLING_H
+
+#include "model/source/Project.h"
+
+namespace everyflag {
+
+/// The macros that a project, its builds, and compilers and SDKs define.
+class Dictionary {
+public:
+  struct Entry {
+    std::string Word;
+    std::optional<Place> Where;
+    bool FromBuild = false, FromCompiler = false;
+  };
+
+  explicit Dictionary(Project &Subject);
+
+  bool isDefined(Name Macro) const;
+  /// Whether some file, a comment or a script too, has `-DX` or `define X`.
+  bool isDefinedInText(llvm::StringRef Macro);
+  /// The macro that \p Word is most likely a slip for, or an old name of.
+  const Entry *nearest(llvm::StringRef Word);
+
+private:
+  bool isSlip(llvm::StringRef Word, const Entry &Meant) const;
+
+  Project &Subject;
+  std::map<std::string, Entry, std::less<>> Entries;
+  /// The words that known macros are made of, in lower case.
+  llvm::StringSet<> Vocabulary;
+  std::multimap<std::string, const Entry *> ByGist;
+  llvm::StringMap<const Entry *> Nearest;
+  llvm::StringMap<bool> InText;
+};
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,93 @@
+#include "model/source/Stops.h"
+
+#include "model/logic/Witness.h"
+
+namespace everyflag {
+
+const MacroTest *soleTest(const SourceFile &File, uint32_t Arm) {
+  const MacroTest *Sole = nullptr;
+  for (; Arm != 0; Arm = File.Arms[Arm].Parent)
+    for (uint32_t Link = Arm; Link != 0 && !File.Arms[Link].IsGuard;
+         Link = File.Arms[Link].Previous)
+      for (const MacroTest &Test : File.testsOf(Link)) {
+        if (Sole && Sole->At.Word != Test.At.Word)
+          return nullptr;
+        Sole = Sole ? Sole : &Test;
+      }
+  return Sole;
+}
+
+/// Where the macro is defined, and not as 0.
+static Cond isOn(const MacroState &State) {
+  return State.where([](const Macro &M) { return !M.isWord("0"); });
+}
+
+/// Whether the options alone can turn the macro off, and the stop needs that.
+static bool demandsMacro(SourceIndex &Index, const Visit &V, uint32_t Arm,
+                         const MacroTest &Test) {
+  Solver &S = Index.Scope.S;
+  Logic &L = S.logic();
+  const MacroState *State = V.Tested[&Test - V.File->Tests.data()];
+  const Cond On = State ? isOn(*State) : Never;
+  if (!L.mentions(On, VariableKind::Option) || S.possible(V.Arms[Arm], On))
+    return false;
+  const auto Reached = findWitness(S, V.compiled(Arm));
+  if (!Reached || Reached->Exotic)
+    return false;
+  Cond SameOptions = usualValues(L, VariableKind::Foreign) &
+                     usualValues(L, VariableKind::Switch);
+  for (const auto &[Id, Value] :
+       std::map(Reached->Values.begin(), Reached->Values.end()))
+    if (L.variable(Id).Kind == VariableKind::Option)
+      SameOptions &= L.equals(Id, Value);
+  return !S.possible(SameOptions, On) && S.possible(On);
+}
+
+static StopKind classify(SourceIndex &Index, const SourceFile &File,
+                         const Directive &D, Cond When) {
+  Logic &L = Index.logic();
+  if (File.Arms[D.Arm].HasCode && File.isConditional(D.Arm) &&
+      L.mentions(When, VariableKind::Option)) {
+    const Cond Usual = usualValues(L, VariableKind::Platform) &
+                       usualValues(L, VariableKind::Version) &
+                       usualValues(L, VariableKind::Switch) &
+                       usualValues(L, VariableKind::Foreign);
+    if (Index.Scope.S.possible(When, Usual))
+      return StopKind::BesideCode;
+  }
+  const MacroTest *Test = soleTest(File, D.Arm);
+  return Test && llvm::any_of(Index.visitsOf(&File),
+                              [&](const Visit *V) {
+                                return V->Claimed &&
+                                       demandsMacro(Index, *V, D.Arm, *Test);
+                              })
+             ? StopKind::DemandsMacro
+             : StopKind::Constraint;
+}
+
+std::vector<Stop> findStops(SourceIndex &Index) {
+  std::vector<Stop> Result;
+  for (const auto &Entry : Index.visitsByFile()) {
+    const SourceFile &File = *Entry.first;
+    for (const Directive &D : File.Directives) {
+      if (D.Kind != tok::pp_error || !Index.claims(&File))
+        continue;
+      const Cond When = Index.compiled(&File, D.Arm);
+      if (Index.Scope.S.possible(When))
+        Result.push_back({&File, &D, classify(Index, File, D, When), When});
+    }
+  }
+  return Result;
+}
+
+Cond avoiding(SourceIndex &Index, llvm::ArrayRef<Stop> Stops) {
+  Logic &L = Index.logic();
+  Cond Result = usualValues(L, VariableKind::Foreign);
+  const Cond NoSwitches = usualValues(L, VariableKind::Switch);
+  for (const Stop &S : Stops)
+    if (Index.Scope.S.possible(Result - S.When, NoSwitches))
+      Result &= !S.When;
+  return Index.build().Valid & Result;
+}
+
+} // namespace everyflag

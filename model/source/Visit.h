@@ -1,0 +1,55 @@
+// The preprocessor's passage through a file, in all configurations at once.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_VISIT_H
+#define EVERYFLAG_MODEL_SOURCE_VISIT_H
+
+#include "model/source/Includes.h"
+#include "model/source/Macros.h"
+
+namespace everyflag {
+
+struct Visit;
+
+struct Inclusion {
+  /// Null for a header that the command line forces in.
+  const Directive *At;
+  Cond When;
+  const Header *Found;
+  /// Null unless the file was read: its guard may have kept it out.
+  Visit *Inner;
+};
+
+/// Units that include a header in the same state share one visit, so visits
+/// form a graph without cycles. Conditions leave out when a unit is built.
+struct Visit {
+  const SourceFile *File = nullptr;
+  /// Greater than the id of each visit inside it.
+  uint32_t Id = 0;
+  /// For each arm, where it is compiled. Arms[0] is where the file is included.
+  std::vector<Cond> Arms;
+  /// For each arm, where its own test holds. Set wherever its chain is reached.
+  std::vector<Cond> Holds;
+  /// For each of File->Tests, the macro at that point. Null if not reached.
+  std::vector<const MacroState *> Tested;
+  /// The arms whose test has a hole where a macro is empty.
+  std::vector<std::pair<uint32_t, Cond>> Holes;
+  /// The arms whose test could not be evaluated.
+  std::vector<uint32_t> NotUnderstood;
+  std::vector<Inclusion> Inclusions;
+  /// The inclusions that could not be followed.
+  std::vector<Unchecked> Skipped;
+
+  /// Where the build compiles some unit that has this visit. Always for a file
+  /// that no target builds.
+  Cond Built = Never;
+  /// Whether a target builds it.
+  bool Claimed = false;
+
+  Cond compiled(uint32_t Arm) const { return Built & Arms[Arm]; }
+  /// Where the preprocessor gets as far as evaluating the test of \p Arm.
+  Cond evaluated(uint32_t Arm) const;
+};
+
+} // namespace everyflag
+
+#endif

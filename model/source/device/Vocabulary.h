@@ -1,0 +1,31 @@
+// What names say about hosts, devices, ranks and NUMA nodes.
+
+#ifndef EVERYFLAG_MODEL_SOURCE_DEVICE_VOCABULARY_H
+#define EVERYFLAG_MODEL_SOURCE_DEVICE_VOCABULARY_H
+
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+
+namespace everyflag {
+
+enum class Side : uint8_t { Neither, Host, Device };
+
+/// `MEM_CPU_FINE` is of the host and `isGpu` of the device. `HostToDevice` is
+/// of neither.
+Side sideOf(llvm::StringRef Identifier);
+
+/// Where a number comes from.
+enum class Seed : uint8_t { Rank, NumaNode, DeviceCount };
+
+/// Whether job launchers pass a process's rank in this environment variable.
+bool isRankVariable(llvm::StringRef Name);
+/// What a library function returns.
+std::optional<Seed> seedReturnedBy(llvm::StringRef Function);
+/// What a library function writes through its last argument.
+std::optional<Seed> seedWrittenBy(llvm::StringRef Function);
+/// Which argument of a libnuma function is a node.
+std::optional<unsigned> numaArgumentOf(llvm::StringRef Function);
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,70 @@
+#include "tool/Report.h"
+
+#include "tool/Workspace.h"
+
+using llvm::StringRef;
+namespace json = llvm::json;
+
+namespace everyflag {
+
+std::string jsonText(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+json::Value jsonTextOrNull(StringRef Text) {
+  return Text.empty() ? json::Value(nullptr) : jsonText(Text);
+}
+
+static void printPlace(json::OStream &J, const Place &Where) {
+  J.attribute("file", jsonText(shown(Where.File)));
+  J.attribute("line", Where.Line);
+}
+
+static void printFinding(json::OStream &J, const Finding &F) {
+  J.attribute("check", F.Check);
+  J.attribute("severity", nameOf(F.Level));
+  printPlace(J, F.Where);
+  J.attribute("column", std::max(F.Where.Column, 1U));
+  J.attribute("message", jsonText(F.Message));
+  J.attribute("build", jsonTextOrNull(shown(F.Build)));
+  J.attribute("condition", jsonText(F.Condition));
+  J.attributeObject("witness", [&] {
+    for (const auto &[Option, Text] : F.Witness)
+      J.attribute(jsonText(Option), jsonText(Text));
+  });
+  J.attribute(
+      "reproduce",
+      jsonTextOrNull(F.Reproduce ? F.Reproduce->command(workingFolder()) : ""));
+  J.attributeArray("notes", [&] {
+    for (const Remark &Note : F.Notes)
+      J.object([&] {
+        printPlace(J, Note.Where);
+        J.attribute("message", jsonText(Note.Message));
+      });
+  });
+}
+
+void printJson(const Report &R, llvm::raw_ostream &Out) {
+  json::OStream J(Out, 2);
+  J.object([&] {
+    J.attribute("version", 1);
+    J.attributeArray("findings", [&] {
+      for (const Finding &F : R.Findings)
+        J.object([&] { printFinding(J, F); });
+    });
+    J.attributeArray("unchecked", [&] {
+      for (const Unchecked &U : R.Skipped)
+        J.object([&] {
+          printPlace(J, U.Where);
+          J.attribute("reason", jsonText(U.Reason));
+        });
+    });
+    J.attributeObject("arms", [&] {
+      J.attribute("checked", R.CheckedArms);
+      J.attribute("total", R.TotalArms);
+    });
+  });
+  Out << '\n';
+}
+
+} // namespace everyflag

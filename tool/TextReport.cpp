@@ -1,0 +1,93 @@
+#include "tool/Report.h"
+
+#include "tool/Terminal.h"
+#include "tool/Workspace.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/LineIterator.h"
+
+using llvm::raw_ostream;
+using llvm::StringRef;
+
+namespace everyflag {
+
+static void printHeading(raw_ostream &Out, const Place &Where, Severity Level,
+                         StringRef Message) {
+  static constexpr std::array Colours{raw_ostream::CYAN, raw_ostream::MAGENTA,
+                                      raw_ostream::RED};
+  Out.changeColor(raw_ostream::SAVEDCOLOR, true)
+      << printable(shown(Where)) << ": ";
+  Out.changeColor(Colours[static_cast<size_t>(Level)], true)
+      << nameOf(Level) << ": ";
+  Out.resetColor() << printable(Message);
+}
+
+static void printExcerpt(raw_ostream &Out, const Finding &F) {
+  constexpr size_t MaxWidth = 400;
+  const auto File = llvm::MemoryBuffer::getFile(F.Where.File);
+  if (!File || F.Where.Line == 0)
+    return;
+  llvm::line_iterator Line(**File, false);
+  while (!Line.is_at_end() && Line.line_number() < F.Where.Line)
+    ++Line;
+  StringRef Text = Line.is_at_end() ? "" : *Line;
+  Text.consume_front("\xEF\xBB\xBF");
+  if (Text.size() > MaxWidth)
+    return;
+  Out << llvm::format_decimal(F.Where.Line, 5) << " | " << printable(Text)
+      << '\n';
+  if (F.Where.Column == 0 || F.Where.Column > Text.size())
+    return;
+  Out << "      | ";
+  for (const char C : Text.take_front(F.Where.Column - 1))
+    if ((C & 0xC0) != 0x80)
+      Out << (C == '\t' ? '\t' : ' ');
+  const size_t Length =
+      Text.substr(F.Where.Column - 1, std::max(F.Length, 1U)).size();
+  Out.changeColor(raw_ostream::GREEN, true)
+      << '^' << std::string(Length - 1, '~');
+  Out.resetColor() << '\n';
+}
+
+static void printFinding(raw_ostream &Out, const Finding &F) {
+  printHeading(Out, F.Where, F.Level, F.Message);
+  Out << " [" << F.Check << "]\n";
+  printExcerpt(Out, F);
+  for (const Remark &Note : F.Notes) {
+    printHeading(Out, Note.Where, Severity::Note, Note.Message);
+    Out << '\n';
+  }
+  if (F.DependsOnMachine && !StringRef(F.Message).contains(F.Condition))
+    Out << "  only if: " << printable(F.Condition) << '\n';
+  if (F.Reproduce)
+    Out << "  reproduce: " << printable(F.Reproduce->command(workingFolder()))
+        << '\n';
+  Out << '\n';
+}
+
+void printText(const Report &R, bool Everything, raw_ostream &Out) {
+  constexpr size_t Few = 5;
+  for (const Finding &F : R.Findings)
+    printFinding(Out, F);
+  const size_t Listed =
+      Everything ? R.Skipped.size() : std::min(Few, R.Skipped.size());
+  if (Listed > 0)
+    Out << "unchecked:\n";
+  for (const Unchecked &U : llvm::ArrayRef(R.Skipped).take_front(Listed))
+    Out << "  " << printable(shown(U.Where) + ": " + U.Reason) << '\n';
+  if (Listed < R.Skipped.size())
+    Out << "  and " << R.Skipped.size() - Listed
+        << " more, which --pedantic lists\n";
+
+  if (R.Findings.empty())
+    Out << "no findings";
+  StringRef Separator;
+  for (const Severity Level :
+       {Severity::Error, Severity::Warning, Severity::Note})
+    if (const size_t Count = llvm::count_if(
+            R.Findings, [&](const Finding &F) { return F.Level == Level; }))
+      Out << std::exchange(Separator, ", ") << counted(Count, nameOf(Level));
+  Out << "; checked " << R.CheckedArms << " of " << counted(R.TotalArms, "arm")
+      << '\n';
+}
+
+} // namespace everyflag

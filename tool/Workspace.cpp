@@ -1,0 +1,154 @@
+#include "tool/Workspace.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace everyflag {
+
+llvm::Expected<std::string> resolvePath(StringRef Path) {
+  llvm::SmallString<256> Real;
+  if (const std::error_code Problem = fs::real_path(Path, Real))
+    return llvm::createStringError(Path + ": " + Problem.message());
+  return Real.str().str();
+}
+
+const std::string &workingFolder() {
+  static const std::string Folder =
+      llvm::expectedToOptional(resolvePath(".")).value_or("/");
+  return Folder;
+}
+
+std::string shown(StringRef Path) {
+  return Path.empty() ? "" : relativePath(workingFolder(), Path);
+}
+
+std::string shown(const Place &Where) {
+  std::string Result = shown(Where.File);
+  if (Where.Line != 0)
+    Result += ":" + std::to_string(Where.Line);
+  if (Where.Line != 0 && Where.Column != 0)
+    Result += ":" + std::to_string(Where.Column);
+  return Result;
+}
+
+static bool startsProject(StringRef Folder) {
+  const auto Lists = llvm::MemoryBuffer::getFile(Folder + "/CMakeLists.txt");
+  return (Lists && declaresProject((*Lists)->getBuffer())) ||
+         llvm::any_of(
+             std::array{"/GNUmakefile", "/makefile", "/Makefile", "/.git"},
+             [&](const char *Name) { return fs::exists(Folder + Name); });
+}
+
+std::string findRoot(StringRef Path) {
+  const bool IsFolder = fs::is_directory(Path);
+  const StringRef Start = IsFolder ? Path : path::parent_path(Path);
+  StringRef Nearest;
+  for (StringRef Folder = Start; !Folder.empty();
+       Folder = path::parent_path(Folder)) {
+    // What lies in a build folder is no part of the project around it.
+    if (Folder != Start && fs::exists(Folder + "/CMakeCache.txt"))
+      break;
+    if (fs::exists(Folder + "/.git") || (IsFolder && startsProject(Folder)))
+      return Folder.str();
+    if (startsProject(Folder) &&
+        (Nearest.empty() || path::parent_path(Nearest) == Folder))
+      Nearest = Folder;
+  }
+  return (Nearest.empty() ? Start : Nearest).str();
+}
+
+Workspace::Workspace(const std::string &Root, std::vector<std::string> Paths)
+    : Files(llvm::vfs::getRealFileSystem(), Root), Paths(std::move(Paths)) {}
+
+llvm::Expected<std::unique_ptr<Workspace>>
+Workspace::open(const std::string &Root, std::vector<std::string> Paths,
+                const Arguments &Args) {
+  auto Result = std::make_unique<Workspace>(Root, std::move(Paths));
+  for (const std::string &Text : Args.Excludes) {
+    StringRef Pattern = StringRef(Text).rtrim('/');
+    Pattern.consume_front("./");
+    auto Glob = llvm::GlobPattern::create(Pattern);
+    if (!Glob)
+      return llvm::createStringError("--exclude=" + Text + ": " +
+                                     llvm::toString(Glob.takeError()));
+    Result->Excludes.push_back(std::move(*Glob));
+  }
+  if (llvm::Error Problem = Result->readBuilds(Args))
+    return Problem;
+  return Result;
+}
+
+static llvm::Error checkPins(const Pins &Pinned,
+                             llvm::ArrayRef<BuildModel> Builds) {
+  for (const auto &Pin : Pinned) {
+    std::vector<std::string> Known;
+    for (const BuildModel &Build : Builds)
+      for (const Option &O : Build.Options)
+        Known.push_back(O.Name);
+    if (llvm::none_of(Builds, [&](const BuildModel &Build) {
+          return Build.Pinned.contains(Pin.first);
+        }))
+      return llvm::createStringError("no build reads the option '" + Pin.first +
+                                     "'" + didYouMean(Pin.first, Known));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Workspace::readBuilds(const Arguments &Args) {
+  Pins Pinned;
+  for (const StringRef Pin : Args.Pins) {
+    if (!Pin.contains('='))
+      return llvm::createStringError("-D" + Pin + " has no value; write -D" +
+                                     Pin + "=VALUE");
+    Pinned[Pin.split('=').first.split(':').first.str()] = Pin.split('=').second;
+  }
+  if (Args.Build.empty()) {
+    auto All = everyflag::readBuilds(
+        Files, Pinned, [&](StringRef File) { return isWanted(File); }, Skipped);
+    if (!All)
+      return All.takeError();
+    Builds = std::move(*All);
+    return checkPins(Pinned, Builds);
+  }
+  auto File = resolvePath(Args.Build);
+  if (!File)
+    return File.takeError();
+  if (Files.locate(*File).empty())
+    return llvm::createStringError(
+        Args.Build + " is not a file in the project at " + shown(Files.root()));
+  auto One = readBuild(Files, *File, Pinned);
+  if (!One)
+    return One.takeError();
+  Builds.push_back(std::move(*One));
+  return checkPins(Pinned, Builds);
+}
+
+bool Workspace::isWanted(StringRef Path) const {
+  if (Files.isVendored(Path) && llvm::none_of(Paths, [&](StringRef Asked) {
+        return isWithin(Asked, Path) && fs::is_directory(Asked) &&
+               Files.isVendored((Asked + "/x").str());
+      }))
+    return false;
+  for (; Path.size() > Files.root().size() && !Excludes.empty();
+       Path = path::parent_path(Path))
+    for (const llvm::GlobPattern &Glob : Excludes)
+      if (Glob.match(path::filename(Path)) ||
+          Glob.match(relativePath(Files.root(), Path)) ||
+          Glob.match(shown(Path)))
+        return false;
+  return true;
+}
+
+bool Workspace::isAskedAbout(StringRef Path) const {
+  return llvm::any_of(Paths, [&](StringRef Asked) {
+    return isWithin(Asked, Path) ||
+           (fileTypeOf(Asked) == FileType::Other && !fs::is_directory(Asked));
+  });
+}
+
+} // namespace everyflag

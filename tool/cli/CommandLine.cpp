@@ -1,0 +1,139 @@
+#include "tool/cli/Commands.h"
+
+#include "tool/Terminal.h"
+#include <CLI/CLI.hpp>
+
+namespace everyflag {
+
+std::string didYouMean(llvm::StringRef Word,
+                       llvm::ArrayRef<std::string> Known) {
+  std::string Best;
+  size_t Least = (Word.size() / 3) + 2;
+  for (const std::string &Candidate : Known)
+    if (const size_t Distance = Word.edit_distance_insensitive(Candidate);
+        Distance < Least) {
+      Least = Distance;
+      Best = Candidate;
+    }
+  return Best.empty() ? "" : "; did you mean '" + Best + "'?";
+}
+
+namespace {
+
+using Command = llvm::Expected<ExitCode> (*)(const Arguments &);
+
+class CommandLine {
+public:
+  CommandLine() {
+    App.set_version_flag("--version", "everyflag " EVERYFLAG_VERSION);
+    App.footer("Exit status: 0 clean, 1 findings, 2 could not do the job.");
+    App.require_subcommand(1);
+
+    CLI::App &Check = add("check", "Lint all configurations at once", runCheck);
+    Check.add_option("PATH", Args.Paths,
+                     "A project folder, or files in one (default .)");
+    list(Check, "--checks", Args.Checks, "GLOBS",
+         "Checks to add; a leading - removes")
+        ->delimiter(',');
+    Check.add_flag("--pedantic", Args.Pedantic,
+                   "Also show notes, and all that was left unchecked");
+    list(Check, "--exclude", Args.Excludes, "GLOB",
+         "Report nothing in these files or folders");
+    Check.add_flag("--stats", Args.Stats, "Print the time of each pass");
+    Check
+        .add_option(
+            "-j", Args.Jobs,
+            "Parse this many files at once (default: one for each core)")
+        ->type_name("N");
+    format(Check, {"text", "json"});
+    buildChoice(Check);
+
+    CLI::App &Options = add("options",
+                            "List the options, their constraints and the count "
+                            "of valid configurations",
+                            runOptions);
+    Options.add_option("PATH", Args.Paths, "A project folder (default .)")
+        ->expected(0, 1);
+    format(Options, {"text", "json"});
+    buildChoice(Options);
+
+    CLI::App &Why = add(
+        "why", "Say when a line is compiled, with a command that compiles it",
+        runWhy);
+    Why.add_option("FILE:LINE", Args.Subject)->required();
+    buildChoice(Why);
+
+    add("explain", "Say what a check finds, why it matters and how to fix it",
+        runExplain)
+        .add_option("CHECK", Args.Subject, "A check's id (default: list them)");
+  }
+
+  llvm::Expected<ExitCode> run(int Count, char **Words) {
+    try {
+      App.parse(Count, Words);
+    } catch (const CLI::Success &Done) {
+      App.exit(Done);
+      return Clean;
+    } catch (const CLI::ParseError &Problem) {
+      if (!App.get_subcommands().empty())
+        return llvm::createStringError(
+            llvm::Twine(Problem.what()) + "; see everyflag " +
+            App.get_subcommands()[0]->get_name() + " --help");
+      if (Count == 1)
+        return llvm::createStringError("name a command\n" + App.help());
+      return llvm::createStringError(llvm::Twine("there is no command '") +
+                                     Words[1] + "'" +
+                                     didYouMean(Words[1], Names));
+    }
+    return Chosen(Args);
+  }
+
+private:
+  CLI::App &add(const char *Name, const char *Purpose, Command Run) {
+    Names.emplace_back(Name);
+    return *App.add_subcommand(Name, Purpose)->callback([this, Run] {
+      Chosen = Run;
+    });
+  }
+
+  /// An option that takes one value each time it is given.
+  static CLI::Option *list(CLI::App &To, const char *Name,
+                           std::vector<std::string> &Values,
+                           const char *Operand, const char *Purpose) {
+    return To.add_option(Name, Values, Purpose)
+        ->allow_extra_args(false)
+        ->type_name(Operand);
+  }
+
+  void format(CLI::App &To, const std::vector<std::string> &Formats) {
+    To.add_option("--format", Args.Format, "How to print the results")
+        ->check(CLI::IsMember(Formats));
+  }
+
+  void buildChoice(CLI::App &To) {
+    To.add_option("--build", Args.Build,
+                  "Read only this CMakeLists.txt or Makefile")
+        ->type_name("FILE");
+    list(To, "-D", Args.Pins, "NAME=VALUE", "Pin an option");
+  }
+
+  CLI::App App{
+      "Finds the build configurations of a CUDA or HIP project that break.",
+      "everyflag"};
+  Arguments Args;
+  std::vector<std::string> Names;
+  Command Chosen = nullptr;
+};
+
+} // namespace
+
+int runCommandLine(int Count, char **Words) {
+  llvm::Expected<ExitCode> Status = CommandLine().run(Count, Words);
+  if (Status)
+    return *Status;
+  llvm::errs() << "everyflag: error: "
+               << printable(llvm::toString(Status.takeError()), true) << '\n';
+  return CouldNotRun;
+}
+
+} // namespace everyflag

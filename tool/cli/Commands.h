@@ -1,0 +1,38 @@
+// The commands of the program, and what the user can pass to them.
+
+#ifndef EVERYFLAG_TOOL_CLI_COMMANDS_H
+#define EVERYFLAG_TOOL_CLI_COMMANDS_H
+
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace everyflag {
+
+enum ExitCode : uint8_t { Clean = 0, FoundFaults = 1, CouldNotRun = 2 };
+
+struct Arguments {
+  std::vector<std::string> Paths;
+  std::string Build;
+  std::vector<std::string> Pins, Excludes, Checks;
+  std::string Format = "text";
+  unsigned Jobs = 0;
+  bool Pedantic = false, Stats = false;
+  /// The operand of `why` or `explain`.
+  std::string Subject;
+};
+
+llvm::Expected<ExitCode> runCheck(const Arguments &Args);
+llvm::Expected<ExitCode> runOptions(const Arguments &Args);
+llvm::Expected<ExitCode> runWhy(const Arguments &Args);
+llvm::Expected<ExitCode> runExplain(const Arguments &Args);
+
+int runCommandLine(int Count, char **Words);
+
+/// `; did you mean 'X'?` for the nearest of \p Known, or nothing if none is
+/// near.
+std::string didYouMean(llvm::StringRef Word, llvm::ArrayRef<std::string> Known);
+
+} // namespace everyflag
+
+#endif
