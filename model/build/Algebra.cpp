@@ -10,6 +10,8 @@ using llvm::StringRef;
 namespace everyflag {
 
 static constexpr llvm::StringLiteral Blanks = " \t\n";
+/// Pruning more elements than this is not worth a SAT search for each.
+static constexpr size_t LongList = 16;
 
 static Value reversed(Value V) {
   std::ranges::reverse(V);
@@ -22,6 +24,8 @@ Value Algebra::tooMany() {
 }
 
 Value Algebra::narrow(const Value &V) {
+
+  const llvm::SaveAndRestore Hasty(S.Hasty, S.Hasty || V.size() > LongList);
   Value Result;
   Result.reserve(V.size());
   for (const Element &E : V)

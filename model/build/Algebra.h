@@ -62,6 +62,8 @@ public:
   /// The number of elements, as text.
   Value length(const Value &V);
   Value withoutDuplicates(const Value &V);
+  /// Whether it never has more than one element.
+  bool isExclusive(const Value &V);
   Cond isEmpty(const Value &V);
   Cond equal(const Value &A, const Value &B);
   Cond hasElement(const Value &List, llvm::StringRef Item);
@@ -73,7 +75,7 @@ private:
   };
   Ends splitFirst(const Value &V);
   Ends splitLast(const Value &V);
-  bool isExclusive(const Value &V);
+
   std::optional<Value> expandSplices(const Element &E);
   void splitInto(Value &Out, const Element &E, llvm::StringRef Separators);
   Value tooMany();

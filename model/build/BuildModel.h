@@ -66,6 +66,8 @@ struct Flags {
   Value Standard;
   bool IsC = false;
   Cond Nvcc = Never, Hipcc = Never, OpenMP = Never;
+  /// Where nvcc hands the file to the host compiler.
+  Cond ThroughNvcc = Never;
   /// Where the command also has flags that could not be read.
   Cond Incomplete = Never;
 };
@@ -106,6 +108,8 @@ struct BuildModel {
   std::vector<Option> Options;
   /// The pins that this build reads.
   Pins Pinned;
+  /// The macros that its commands could define without the pins.
+  llvm::StringSet<> UnpinnedMacros;
   std::vector<Constraint> Constraints;
   Cond Valid = Always;
 
@@ -118,6 +122,8 @@ struct BuildModel {
   llvm::StringMap<Place> Variables;
   llvm::StringSet<> FilesRead;
   std::vector<Unchecked> Skipped;
+  /// What it took to read, in the units of Solver::effort.
+  uint64_t Effort = 0;
 };
 
 /// The value of \p O in \p Values, spelt as the user passes it.

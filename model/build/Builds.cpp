@@ -27,9 +27,17 @@ bool declaresProject(StringRef Text) {
 
 llvm::Expected<BuildModel> readBuild(Tree &Files, StringRef File,
                                      const Pins &Pinned) {
-  if (buildSystemOf(File) == BuildSystem::CMake)
-    return readTwice(Files, BuildSystem::CMake, File, Pinned, cmake::read);
-  return readTwice(Files, BuildSystem::Make, File, Pinned, make::read);
+  auto Build =
+      buildSystemOf(File) == BuildSystem::CMake
+          ? readTwice(Files, BuildSystem::CMake, File, Pinned, cmake::read)
+          : readTwice(Files, BuildSystem::Make, File, Pinned, make::read);
+  if (!Build || Build->Pinned.empty())
+    return Build;
+  if (const auto Free = llvm::expectedToOptional(readBuild(Files, File, {})))
+    for (const Unit &U : Free->Units)
+      for (const Definition &D : U.Command->Definitions)
+        Build->UnpinnedMacros.insert(D.Name);
+  return Build;
 }
 
 static bool canBeTop(Tree &Files, StringRef File) {
@@ -38,6 +46,27 @@ static bool canBeTop(Tree &Files, StringRef File) {
   if (buildSystemOf(File) == BuildSystem::Make)
     return !Text.starts_with("# CMAKE generated file");
   return path::parent_path(File) == Files.root() || declaresProject(Text);
+}
+
+/// An example that pulls in the main project's build files would have all of
+/// that project checked a second time.
+static void dropBorrowedUnits(BuildModel &Build,
+                              llvm::ArrayRef<BuildModel> Earlier) {
+  const StringRef Folder = path::parent_path(Build.File);
+  for (const BuildModel &Other : Earlier) {
+    if (Other.System != Build.System ||
+        llvm::none_of(Build.FilesRead.keys(), [&](StringRef File) {
+          return Other.FilesRead.contains(File);
+        }))
+      continue;
+    llvm::StringSet<> Targets;
+    for (const Unit &U : Other.Units)
+      Targets.insert(U.Target);
+    llvm::erase_if(Build.Units, [&](const Unit &U) {
+      return Targets.contains(U.Target) &&
+             (Build.Generated.contains(U.File) || !isWithin(Folder, U.File));
+    });
+  }
 }
 
 llvm::Expected<std::vector<BuildModel>>
@@ -52,6 +81,8 @@ readBuilds(Tree &Files, const Pins &Pinned,
     return std::pair(buildSystemOf(A), A.count('/')) <
            std::pair(buildSystemOf(B), B.count('/'));
   });
+  constexpr uint64_t MaxNestedEffort = Reading::MaxEffort / 4;
+  uint64_t NestedEffort = 0;
   std::vector<BuildModel> Builds;
   for (const StringRef File : Candidates) {
     if (!canBeTop(Files, File) ||
@@ -59,13 +90,26 @@ readBuilds(Tree &Files, const Pins &Pinned,
           return B.FilesRead.contains(File);
         }))
       continue;
+    const bool IsNested = path::parent_path(File) != Files.root();
+    if (IsNested && NestedEffort > MaxNestedEffort) {
+      Skipped.push_back({{File.str()},
+                         "the project has too many large builds to read this "
+                         "one too; name it with --build"});
+      continue;
+    }
     auto Build = readBuild(Files, File, Pinned);
-    if (Build)
+    if (Build) {
+      NestedEffort += IsNested ? Build->Effort : 0;
+
+      dropBorrowedUnits(*Build, Builds);
       Builds.push_back(std::move(*Build));
-    else if (path::parent_path(File) == Files.root())
+    } else if (!IsNested) {
       return Build.takeError();
-    else
-      Skipped.push_back({{File.str()}, llvm::toString(Build.takeError())});
+    } else {
+      Skipped.push_back(
+          {{File.str()},
+           "this build is not read: " + llvm::toString(Build.takeError())});
+    }
   }
   return Builds;
 }

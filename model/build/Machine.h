@@ -16,6 +16,9 @@ Cond processorIs(Logic &L, llvm::StringRef Name);
 /// \p Name is CMake's id for the host compiler.
 Cond compilerIs(Logic &L, llvm::StringRef Name);
 Cond devicePass(Logic &L);
+/// The variable for whether the user names hipcc or nvcc_wrapper as CMake's
+/// CXX.
+inline constexpr llvm::StringLiteral CxxDriver = "CXX";
 
 llvm::ArrayRef<const char *> platformNames();
 llvm::ArrayRef<const char *> processorNames();

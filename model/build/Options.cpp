@@ -139,6 +139,14 @@ Setting declareChoice(Reading &R, StringRef Name,
   return settingOf(R, addChoice(R, Name, std::move(Values), true));
 }
 
+/// `$(filter 1,$(X))` is only a way to test a switch.
+static bool isWordList(const Usage &U) {
+  return U.Searched && U.Choices.empty() &&
+         !llvm::all_of(U.Words, [](StringRef Word) {
+           return opposite(Word).has_value();
+         });
+}
+
 /// The values that the survey suggests, starting with \p Values, the defaults.
 static std::vector<std::string> valuesFor(const Usage &U, BuildSystem System,
                                           std::vector<std::string> Values) {
@@ -151,7 +159,7 @@ static std::vector<std::string> valuesFor(const Usage &U, BuildSystem System,
   };
   for (const std::string &Word : U.Choices.empty() ? U.Words : U.Choices)
     Add(Word);
-  if (Values.size() != 1 || U.Searched)
+  if (Values.size() != 1 || isWordList(U))
     return Values;
   if (const auto Other = opposite(Values.front()))
     Add(*Other);
@@ -164,7 +172,7 @@ static std::vector<std::string> valuesFor(const Usage &U, BuildSystem System,
 
 static Option *addFromSurvey(Reading &R, StringRef Name, const Usage &U,
                              const Value &Defaults) {
-  const bool IsList = U.Searched && U.Choices.empty();
+  const bool IsList = isWordList(U);
   const Value Starts = IsList ? mergeEqual(R.split(Defaults, ",; ")) : Defaults;
   std::vector<std::string> Values;
   for (const Element &E : Starts)

@@ -1,6 +1,7 @@
 #include "model/build/Reading.h"
 
 #include "model/build/Machine.h"
+#include <filesystem>
 
 using llvm::StringRef;
 
@@ -24,16 +25,17 @@ void Reading::refuse(Cond If, const llvm::Twine &Message) {
 
 void Reading::fail(Place Where, const llvm::Twine &Message) {
   if (!Failure)
-    Failure = (Where.File + (Where.Line ? ":" + llvm::Twine(Where.Line) : "") +
-               ": " + Message)
-                  .str();
+    Failure =
+        (relativePath(std::filesystem::current_path().string(), Where.File) +
+         (Where.Line ? ":" + llvm::Twine(Where.Line) : "") + ": " + Message)
+            .str();
 }
 
 bool Reading::step() {
-  if (++Steps == MaxSteps)
-    skip("the build runs more than " + llvm::Twine(MaxSteps) +
-         " commands; the rest is not read");
-  return Steps < MaxSteps && !Failure;
+  Model.Effort = (++Steps * EffortOfStep) + S.effort();
+  if (Model.Effort > MaxEffort && !std::exchange(Exhausted, true))
+    skip("reading the build takes too much work; the rest of it is not read");
+  return !Exhausted && !Failure;
 }
 
 llvm::Error Reading::finish() {

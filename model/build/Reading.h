@@ -14,6 +14,9 @@ class Reading : public Algebra {
 public:
   static constexpr unsigned MaxCallDepth = 200;
   static constexpr unsigned MaxSteps = 3000000;
+  /// In the units of Solver::effort; some tens of seconds.
+  static constexpr uint64_t EffortOfStep = 10,
+                            MaxEffort = MaxSteps * EffortOfStep;
 
   Reading(Tree &Files, BuildModel &Model, Survey &Findings, const Pins &Pinned);
 
@@ -41,7 +44,8 @@ public:
                std::shared_ptr<const Flags> Command);
 
 private:
-  unsigned Steps = 0;
+  uint64_t Steps = 0;
+  bool Exhausted = false;
   std::optional<std::string> Failure;
 };
 

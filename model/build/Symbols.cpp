@@ -82,9 +82,10 @@ std::string Symbols::placeholder(StringRef Name, Usage &Uses) {
   return add({.Name = "-D" + Name.str(), .Placeholder = &Uses});
 }
 
-std::string Symbols::splice(Value V) {
-  return add(
-      {.Name = "text" + std::to_string(Table.size()), .Splice = std::move(V)});
+std::string Symbols::splice(Value V, bool IsList) {
+  return add({.Name = "text" + std::to_string(Table.size()),
+              .Splice = std::move(V),
+              .IsList = IsList});
 }
 
 VariableKind Symbols::kindOf(ArrayRef<std::string> Operands) const {
@@ -129,8 +130,10 @@ std::string Symbols::edit(StringRef Text,
     if (!S)
       Result += Fn(Piece);
     else if (S->Splice)
-      Result += splice(transform(
-          *S->Splice, [&](StringRef Inner) { return edit(Inner, Fn); }));
+      Result +=
+          splice(transform(*S->Splice,
+                           [&](StringRef Inner) { return edit(Inner, Fn); }),
+                 S->IsList);
     else
       Result += Piece;
   });

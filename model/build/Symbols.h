@@ -23,6 +23,8 @@ public:
     Usage *Placeholder = nullptr;
     /// For a splice, the conditional text that it stands for.
     std::optional<Value> Splice = std::nullopt;
+    /// Whether the splice is a list inside a generator expression.
+    bool IsList = false;
   };
 
   explicit Symbols(Logic &L) : L(L) {}
@@ -39,7 +41,7 @@ public:
   std::string probe(const llvm::Twine &Name, bool UsuallySet = true);
   std::string unknown(const llvm::Twine &Name);
   std::string placeholder(llvm::StringRef Name, Usage &Uses);
-  std::string splice(Value V);
+  std::string splice(Value V, bool IsList = false);
   /// The result of \p Operation on operands that hold symbols.
   std::string derived(llvm::StringRef Operation,
                       llvm::ArrayRef<std::string> Operands);

@@ -1,6 +1,7 @@
 add_library(everyflag_logic STATIC
   Count.cpp
   Describe.cpp
+  Diagrams.cpp
   Logic.cpp
   Propagator.cpp
   Samples.cpp

@@ -18,7 +18,7 @@ using Steps = std::vector<int64_t>;
 struct Term {
   VariableId Var;
   std::vector<bool> Allowed;
-  bool operator==(const Term &) const = default;
+  auto operator<=>(const Term &) const = default;
 };
 using Cube = std::vector<Term>;
 
@@ -71,8 +71,7 @@ public:
         Result.Cubes.erase(Result.Cubes.begin() + static_cast<ptrdiff_t>(I));
     }
     llvm::stable_sort(Result.Cubes, [](const Cube &A, const Cube &B) {
-      return std::pair(A.size(), A.empty() ? 0 : A[0].Var) <
-             std::pair(B.size(), B.empty() ? 0 : B[0].Var);
+      return A.size() != B.size() ? A.size() < B.size() : A < B;
     });
     return Result;
   }

@@ -28,10 +28,25 @@ Cond Logic::atLeast(VariableId Id, int64_t Threshold) {
     return Always;
   if (Threshold > Variables[Id].Max)
     return Never;
-  const auto [It, New] = Atoms.try_emplace({Id, Threshold}, Nodes.size());
+  const auto [It, New] = Atoms.try_emplace({Id, Threshold});
   if (New)
-    Nodes.push_back({.Var = Id, .Threshold = Threshold});
-  return {this, It->second * 2};
+    It->second = add({.Var = Id,
+                      .Diagram = Canonical.atom(Id, Threshold),
+                      .Threshold = Threshold});
+  return {this, It->second};
+}
+
+uint32_t Logic::add(const Node &N) {
+  const auto Fresh = static_cast<uint32_t>(Nodes.size() * 2);
+  if (N.Diagram != Diagrams::None) {
+    const uint32_t Sign = N.Diagram % 2;
+    const auto [It, New] =
+        ByDiagram.try_emplace(N.Diagram ^ Sign, Fresh ^ Sign);
+    if (!New)
+      return It->second ^ Sign;
+  }
+  Nodes.push_back(N);
+  return Fresh;
 }
 
 Cond Logic::equals(VariableId Id, int64_t Value) {
@@ -103,22 +118,28 @@ Cond Logic::conjoin(uint32_t A, uint32_t B) {
     return *Simple;
   if (const auto Simple = absorb(B, A))
     return *Simple;
-  const auto [It, New] = Conjunctions.try_emplace({A, B}, Nodes.size());
+  const auto [It, New] = Conjunctions.try_emplace({A, B});
   if (New)
-    Nodes.push_back({.Left = A, .Right = B});
-  return {this, It->second * 2};
+    It->second =
+        add({.Left = A,
+             .Right = B,
+             .Diagram = Canonical.conjoin(diagramOf(A), diagramOf(B))});
+  return {this, It->second};
 }
 
 std::vector<VariableId> Logic::support(Cond C) const {
   llvm::DenseSet<uint32_t> Seen;
   std::vector<VariableId> Result;
-  postorder(
-      C.literal() / 2, [&](uint32_t I) { return Seen.contains(I); },
-      [&](uint32_t I, const Node &N) {
-        Seen.insert(I);
-        if (N.isAtom())
-          Result.push_back(N.Var);
-      });
+  if (const uint32_t D = diagramOf(C.literal()); D != Diagrams::None)
+    Canonical.forEachVariable(D, [&](VariableId Id) { Result.push_back(Id); });
+  else
+    postorder(
+        C.literal() / 2, [&](uint32_t I) { return Seen.contains(I); },
+        [&](uint32_t I, const Node &N) {
+          Seen.insert(I);
+          if (N.isAtom())
+            Result.push_back(N.Var);
+        });
   llvm::sort(Result);
   Result.erase(llvm::unique(Result), Result.end());
   return Result;

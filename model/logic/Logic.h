@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_MODEL_LOGIC_LOGIC_H
 #define EVERYFLAG_MODEL_LOGIC_LOGIC_H
 
+#include "model/logic/Diagrams.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -18,8 +19,8 @@ namespace everyflag {
 
 class Logic;
 
-/// A formula. Formulas that are built alike are one node, so comparing two is
-/// cheap; whether two different ones mean the same is a question for a Solver.
+/// A formula. Formulas that are built alike are one node, and so are small ones
+/// that mean the same. Whether others do is a question for a Solver.
 class Cond {
 public:
   constexpr Cond() = default;
@@ -91,6 +92,7 @@ public:
   struct Node {
     uint32_t Left = 0, Right = 0;
     VariableId Var = 0;
+    uint32_t Diagram = 0;
     int64_t Threshold = 0;
     bool isAtom() const { return Threshold > 0; }
   };
@@ -111,11 +113,16 @@ public:
   Cond equals(VariableId Id, int64_t Value);
   Cond atDefault(VariableId Id);
   Cond conjoin(uint32_t A, uint32_t B);
+  /// Whether both can hold, if that is plain without a solver.
+  std::optional<bool> meet(Cond A, Cond B) {
+    return Canonical.meet(diagramOf(A.literal()), diagramOf(B.literal()));
+  }
 
   const Node &node(uint32_t Index) const { return Nodes[Index]; }
   uint32_t nodeCount() const { return Nodes.size(); }
 
-  /// The variables that \p C mentions, in ascending order.
+  /// The variables that \p C depends on, in ascending order; for a large
+  /// formula, those that it mentions.
   std::vector<VariableId> support(Cond C) const;
   bool mentions(Cond C, VariableKind Kind) const;
   /// \p C with the variables that \p Values names replaced by their values.
@@ -149,12 +156,21 @@ public:
   }
 
 private:
+  uint32_t diagramOf(uint32_t Literal) const {
+    const uint32_t Plain = Nodes[Literal / 2].Diagram;
+    return Literal % 2 ? Diagrams::negate(Plain) : Plain;
+  }
+  /// The literal for \p N, which is an older one if that means the same.
+  uint32_t add(const Node &N);
   std::optional<Cond> absorb(uint32_t A, uint32_t B);
   std::optional<Cond> mergeAtoms(uint32_t A, uint32_t B);
 
   std::deque<Variable> Variables;
   llvm::StringMap<VariableId> ByName;
   std::vector<Node> Nodes{Node{}};
+  Diagrams Canonical;
+  /// For each diagram that is not negated, its literal.
+  llvm::DenseMap<uint32_t, uint32_t> ByDiagram{{0, 0}};
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> Conjunctions;
   llvm::DenseMap<std::pair<VariableId, int64_t>, uint32_t> Atoms;
 };

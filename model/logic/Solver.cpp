@@ -40,6 +40,7 @@ public:
     return Cadical.solve();
   }
 
+  size_t size() const { return Numbers.size(); }
   bool failed(int Literal) { return Cadical.failed(Literal); }
 
   Configuration model() {
@@ -105,10 +106,16 @@ Solver::~Solver() = default;
 bool Solver::possible(Cond A, Cond B) {
   if (A.isFalse() || B.isFalse() || A == !B)
     return false;
+  ++Effort;
+  if (const std::optional<bool> Meet = L.meet(A, B);
+      Meet && (!*Meet || Background.isTrue()))
+    return *Meet;
   const std::pair<uint32_t, uint32_t> Key{std::min(A.literal(), B.literal()),
                                           std::max(A.literal(), B.literal())};
   if (const auto It = Answers.find(Key); It != Answers.end())
     return It->second;
+  if (Hasty)
+    return !Quick.refutes(A, B);
   bool Answer =
       (Pool.satisfying(A) & Pool.satisfying(B) & Pool.satisfying(Background))
           .any();
@@ -141,6 +148,7 @@ std::optional<Configuration> Solver::solve(llvm::ArrayRef<Cond> Assumptions,
   for (const Cond C : Assumptions)
     Literals.push_back(Sat->encode(C));
   const int Status = Sat->solve(Literals);
+  Effort += Sat->size() / 8;
   GaveUp = Status != Satisfiable && Status != Unsatisfiable;
   if (Status == Satisfiable)
     return Sat->model();

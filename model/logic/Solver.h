@@ -23,6 +23,12 @@ public:
   Logic &logic() const { return L; }
   Cond background() const { return Background; }
 
+  /// While set, a question that only a SAT search could refute counts as
+  /// possible. For callers that ask merely to keep formulas small.
+  bool Hasty = false;
+  /// A measure of the work done so far that is the same on every machine.
+  uint64_t effort() const { return Effort; }
+
   bool possible(Cond A, Cond B = Always);
   bool implies(Cond A, Cond B) { return !possible(A, !B); }
   /// A constant if \p Given decides \p C, and otherwise \p C.
@@ -42,6 +48,7 @@ private:
   Propagator Quick;
   std::unique_ptr<Clauses> Sat;
   bool GaveUp = false;
+  uint64_t Effort = 0;
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, bool> Answers;
 };
 

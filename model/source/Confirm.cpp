@@ -1,10 +1,23 @@
 #include "model/source/Confirm.h"
 
+#include "model/build/Machine.h"
+#include "model/source/Predefined.h"
 #include "model/source/Render.h"
 
 using llvm::ArrayRef;
 
 namespace everyflag {
+
+static bool agree(const Logic &L, const Configuration &A,
+                  const Configuration &B) {
+  const auto Within = [&](const Configuration &One,
+                          const Configuration &Other) {
+    return llvm::all_of(One, [&](const auto &Entry) {
+      return L.valueIn(Other, Entry.first) == Entry.second;
+    });
+  };
+  return Within(A, B) && Within(B, A);
+}
 
 Confirmer::Confirmer(IndexedBuild &Build, ParseAll Parse)
     : Build(Build), Parse(std::move(Parse)), Plain(Always) {
@@ -14,31 +27,103 @@ Confirmer::Confirmer(IndexedBuild &Build, ParseAll Parse)
     Plain &= usualValues(Build.Index.logic(), Kind);
 }
 
-/// Nothing if the gap rests on so much that is unknown that even Clang's error
-/// would prove nothing.
-std::optional<Witness> Confirmer::witnessOf(const Gap &G) {
-  Solver &S = Build.compiling();
-  Logic &L = S.logic();
-  const Cond Goal = G.Used - G.Declared;
-  const bool InOneFile = llvm::all_of(
-      G.Nearby, [&](const Declarer *D) { return D->File == G.At->File; });
-  if (!G.In->isClaimed() && !InOneFile)
-    return std::nullopt;
-  std::optional<Witness> Example = findWitness(S, Goal);
-  if (!Example || Example->Certain || !G.In->isClaimed())
-    return Example;
-  Evaluator Holds(L, Example->Values);
-  Cond Known = Always;
-  for (const VariableId Id : L.support(Goal))
-    if (L.variable(Id).Kind != VariableKind::Unknown)
-      Known &= L.equals(Id, L.valueIn(Example->Values, Id));
-  return S.implies(Known, Goal) ? Example : std::nullopt;
+/// The macros that the file itself offers as switches for the use or for its
+/// declarations. Defining any other by hand is the user's own risk.
+static llvm::StringSet<> offeredSwitches(const Gap &G, const Sources &Project) {
+  const SourceFile &File = *G.At->File;
+  llvm::StringSet<> Result{"NDEBUG"};
+  std::vector<uint32_t> Arms{G.What->Arm};
+  for (const Declarer *D : G.Nearby)
+    if (D->File == &File)
+      Arms.push_back(D->Arm);
+    else
+      return Result;
+  for (uint32_t Arm : Arms)
+    for (; Arm != 0; Arm = File.Arms[Arm].Parent)
+      for (uint32_t Link = Arm; Link != 0; Link = File.Arms[Link].Previous)
+        for (const MacroTest &Test : File.testsOf(Link))
+          if (llvm::all_of(Project.definitionsOf(Test.At.Word),
+                           [](const MacroSite &Site) {
+                             return Site.isDefault() &&
+                                    Site.At->Operands.size() > 1;
+                           }))
+            Result.insert(Test.At.text());
+  return Result;
 }
 
-void Confirmer::schedule(std::vector<Trial> &Trials, const Gap &G, Cond Goal,
+/// Where the gap shows whatever the unknowns are, and whichever compiler the
+/// user names. With one of them wrong, even Clang's error would prove nothing.
+Cond Confirmer::goalOf(const Gap &G) {
+  Logic &L = Build.Index.logic();
+  const Cond Goal = G.Used - G.Declared;
+  if (!G.In->isClaimed() && llvm::any_of(G.Nearby, [&](const Declarer *D) {
+        return D->File != G.At->File;
+      }))
+    return Never;
+  const llvm::StringSet<> Offered = offeredSwitches(G, Build.Index.project());
+  Cond Declared = G.Declared, Untouched = Always;
+  for (const VariableId Id : L.support(Goal)) {
+    const Variable &V = L.variable(Id);
+    if (V.Kind == VariableKind::Switch && !Offered.contains(macroOf(V)))
+      Untouched &= L.atDefault(Id);
+    if (!G.In->isClaimed() ||
+        (V.Kind != VariableKind::Unknown && V.Name != CxxDriver))
+      continue;
+    Declared = L.substitute(Declared, {{Id, 0}}) |
+               L.substitute(Declared, {{Id, 1}}) |
+               L.substitute(Declared, {{Id, V.Max}});
+  }
+  return (G.Used - Declared) & Untouched;
+}
+
+static Unchecked unsettled(const Gap &G, const std::string &Why) {
+  return {G.At->File->place(G.What->Offsets.front()),
+          "whether '" + G.What->Word->getName().str() +
+              "' is always declared " + Why};
+}
+
+std::vector<const Gap *> Confirmer::screen(ArrayRef<Gap> Gaps,
+                                           std::vector<Unchecked> &Skipped) {
+  Solver &S = Build.compiling();
+  std::vector<Trial> Trials;
+  std::vector<Cond> Goals;
+  for (const bool Usual : {true, false})
+    for (const Gap &G : Gaps) {
+      const Cond Goal = goalOf(G) & (Usual ? Plain : Always);
+      if (!S.possible(Goal) || (!Usual && S.possible(Goal, Plain)))
+        continue;
+      size_t Index = 0;
+      while (Index < Trials.size() &&
+             (Trials[Index].Unit != G.In || !S.possible(Goals[Index], Goal)))
+        ++Index;
+      if (Index == MaxScreeningParses) {
+        Skipped.push_back(
+            unsettled(G, "is left open: there are too many suspects to parse"));
+        continue;
+      }
+      if (Index == Trials.size()) {
+        Trials.push_back({G.In, Configuration(), {}});
+        Goals.push_back(Always);
+      }
+      Goals[Index] &= Goal;
+      Trials[Index].Gaps.push_back(&G);
+    }
+  for (auto [T, Goal] : llvm::zip(Trials, Goals))
+    if (auto Example = findWitness(S, Goal))
+      T.Values = std::move(Example->Values);
+  const std::map<const Gap *, uint32_t> Rejected = run(Trials);
+  std::vector<const Gap *> Result;
+
+  for (const auto &[G, Offset] : Rejected)
+    if (Offset != NoIndex)
+      Result.push_back(G);
+  return Result;
+}
+
+void Confirmer::schedule(std::vector<Trial> &Trials, const Gap &G,
                          const Configuration &Values) {
   const auto Shared = llvm::find_if(Trials, [&](const Trial &T) {
-    return T.Unit == G.In && Evaluator(Build.Index.logic(), T.Values)(Goal);
+    return T.Unit == G.In && agree(Build.Index.logic(), T.Values, Values);
   });
   if (Shared == Trials.end())
     Trials.push_back({G.In, Values, {&G}});
@@ -67,19 +152,37 @@ static uint32_t rejectedUse(const Gap &G, const ParseResult &Result) {
 }
 
 std::map<const Gap *, uint32_t> Confirmer::run(ArrayRef<Trial> Trials) {
-  const std::vector<ParseResult> Results =
-      Parse(Trials.size(), [&](size_t Index) {
-        ParseInput Input =
-            render(Build.Index, *Trials[Index].Unit, Trials[Index].Values);
-        for (const Gap *G : Trials[Index].Gaps)
-          Input.WithBodies.insert(G->At->File->Path);
-        return Input;
-      });
   std::map<const Gap *, uint32_t> Rejected;
-  for (const auto [T, Result] : llvm::zip(Trials, Results))
+  const auto Judge = [&](const Trial &T, const ParseResult &Result) {
     if (!Result.Crashed)
       for (const Gap *G : T.Gaps)
         Rejected[G] = rejectedUse(*G, Result);
+  };
+  std::vector<const Trial *> Fresh;
+  for (const Trial &T : Trials) {
+    const auto Earlier = llvm::find_if(Done, [&](const auto &Old) {
+      return Old.first.Unit == T.Unit &&
+             agree(Build.Index.logic(), Old.first.Values, T.Values) &&
+             llvm::all_of(T.Gaps, [&](const Gap *G) {
+               return llvm::is_contained(Old.first.Gaps, G);
+             });
+    });
+    if (Earlier == Done.end())
+      Fresh.push_back(&T);
+    else
+      Judge(T, Earlier->second);
+  }
+  std::vector<ParseResult> Results = Parse(Fresh.size(), [&](size_t Index) {
+    ParseInput Input =
+        render(Build.Index, *Fresh[Index]->Unit, Fresh[Index]->Values);
+    for (const Gap *G : Fresh[Index]->Gaps)
+      Input.WithBodies.insert(G->At->File->Path);
+    return Input;
+  });
+  for (auto [T, Result] : llvm::zip(Fresh, Results)) {
+    Judge(*T, Result);
+    Done.emplace_back(*T, std::move(Result));
+  }
   return Rejected;
 }
 
@@ -88,55 +191,61 @@ static bool isInScopeOfProject(const Gap &G) {
       G.Nearby, [](const Declarer *D) { return D->In != Scope::Namespace; });
 }
 
+/// Schedules the parse in which the error must be gone. False if an absent
+/// header takes the declaration's place.
+bool Confirmer::compare(ConfirmedGap &C, std::vector<Trial> &Controls,
+                        std::vector<Unchecked> &Skipped) {
+  const Gap &G = *C.Where;
+  Solver &Any = Build.Index.Scope.S;
+  const bool Together = Any.possible(G.Used, G.Declared);
+  // Without one, only another target's flags turn the declaration on.
+  const auto Nearest = findNearest(
+      Any, Together ? G.Used & G.Declared : G.Declared, C.Example.Values);
+  if (!isInScopeOfProject(G)) {
+    const std::vector<std::string> Without =
+        Nearest ? unreadHeaders(Build.Index, *G.In, *Nearest)
+                : std::vector<std::string>();
+    for (const std::string &Header :
+         unreadHeaders(Build.Index, *G.In, C.Example.Values)) {
+      if (!llvm::is_contained(Without, Header)) {
+        Skipped.push_back(
+            unsettled(G, "depends on " + Header + ", which is not read"));
+        return false;
+      }
+      C.Doubt = C.Doubt.empty() ? Header : C.Doubt;
+    }
+  }
+  if (Together && Nearest)
+    schedule(Controls, G, *Nearest);
+  return true;
+}
+
 std::vector<ConfirmedGap> Confirmer::confirm(ArrayRef<Gap> Gaps,
                                              std::vector<Unchecked> &Skipped) {
   std::vector<ConfirmedGap> Open;
-  std::vector<Trial> Trials;
-  for (const Gap &G : Gaps)
-    if (std::optional<Witness> Example = witnessOf(G)) {
-      schedule(Trials, G, G.Used - G.Declared, Example->Values);
-      Open.push_back({&G, std::move(*Example)});
+  std::vector<Trial> Trials, Controls;
+  for (const Gap *G : screen(Gaps, Skipped))
+    if (std::optional<Witness> Example =
+            findWitness(Build.compiling(), goalOf(*G))) {
+      Open.push_back({G, std::move(*Example)});
+      if (compare(Open.back(), Controls, Skipped))
+        schedule(Trials, *G, Open.back().Example.Values);
+      else
+        Open.pop_back();
     }
-  const std::map<const Gap *, uint32_t> Rejected = run(Trials);
-
-  Trials.clear();
-  const auto Unsettled = [&](const ConfirmedGap &C, const std::string &Why) {
-    Skipped.push_back({C.Where->At->File->place(C.Offset),
-                       "whether '" + C.Where->What->Word->getName().str() +
-                           "' is declared depends on " + Why});
-    return true;
-  };
+  const std::map<const Gap *, uint32_t> Rejected = run(Trials),
+                                        Still = run(Controls);
   llvm::erase_if(Open, [&](ConfirmedGap &C) {
-    const Gap &G = *C.Where;
-    const auto It = Rejected.find(&G);
+    const auto It = Rejected.find(C.Where), Control = Still.find(C.Where);
     if (It == Rejected.end() || It->second == NoIndex)
       return true;
     C.Offset = It->second;
-    Solver &Any = Build.Index.Scope.S;
-    const bool Together = Any.possible(G.Used, G.Declared);
-    const Cond Declares = Together ? G.Used & G.Declared : G.Declared;
-    const auto Nearest = findNearest(Any, Declares, C.Example.Values);
-    if (!Nearest)
-      return true;
-    if (!isInScopeOfProject(G)) {
-      const std::vector<std::string> Without =
-          unreadHeaders(Build.Index, *G.In, *Nearest);
-      for (const std::string &Header :
-           unreadHeaders(Build.Index, *G.In, C.Example.Values)) {
-        if (!llvm::is_contained(Without, Header))
-          return Unsettled(C, Header + ", which is not read");
-        C.Doubt = C.Doubt.empty() ? Header : C.Doubt;
-      }
-    }
-    if (Together)
-      schedule(Trials, G, Declares, *Nearest);
-    return false;
+    if (Control == Still.end() || Control->second == NoIndex)
+      return false;
+    Skipped.push_back(
+        unsettled(*C.Where, "depends on code that Clang cannot parse here"));
+    return true;
   });
-  for (const auto &[G, Offset] : run(Trials))
-    llvm::erase_if(Open, [&](const ConfirmedGap &C) {
-      return C.Where == G && Offset != NoIndex &&
-             Unsettled(C, "code that Clang cannot parse here");
-    });
   llvm::stable_sort(Open, [](const ConfirmedGap &A, const ConfirmedGap &B) {
     return std::tie(A.Where->At->File->Path, A.Offset) <
            std::tie(B.Where->At->File->Path, B.Offset);

@@ -20,6 +20,9 @@ struct ConfirmedGap {
 
 class Confirmer {
 public:
+  /// For each build. Suspects beyond these parses are listed as unchecked.
+  static constexpr size_t MaxScreeningParses = 60;
+
   /// Returns a result for each parse, or none at all.
   using ParseAll = std::function<std::vector<ParseResult>(
       size_t, llvm::function_ref<ParseInput(size_t)>)>;
@@ -43,12 +46,19 @@ private:
     std::vector<const Gap *> Gaps;
   };
 
-  std::optional<Witness> witnessOf(const Gap &G);
-  void schedule(std::vector<Trial> &Trials, const Gap &G, Cond Goal,
+  Cond goalOf(const Gap &G);
+  /// The gaps that Clang rejects in some configuration; gaps of one unit share
+  /// a configuration where they can.
+  std::vector<const Gap *> screen(llvm::ArrayRef<Gap> Gaps,
+                                  std::vector<Unchecked> &Skipped);
+  void schedule(std::vector<Trial> &Trials, const Gap &G,
                 const Configuration &Values);
   /// For each gap, the first of its uses that Clang rejects, or NoIndex.
   std::map<const Gap *, uint32_t> run(llvm::ArrayRef<Trial> Trials);
+  bool compare(ConfirmedGap &C, std::vector<Trial> &Controls,
+               std::vector<Unchecked> &Skipped);
 
+  std::vector<std::pair<Trial, ParseResult>> Done;
   IndexedBuild &Build;
   ParseAll Parse;
   Cond Plain;

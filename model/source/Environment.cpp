@@ -12,16 +12,20 @@ static StringRef prefixOf(StringRef Macro) { return Macro.split('_').first; }
 
 BuildScope::BuildScope(Sources &Project, const BuildModel &Build)
     : Project(Project), Build(Build), S(*Build.Conditions, Build.Valid),
-      Pool(S, Project.Words), Includes(Project.Files, Build, S) {
+      Quick(*Build.Conditions), Pool(Quick, Project.Words),
+      Includes(Project.Files, Build, S) {
+  Quick.Hasty = true;
   for (const auto &Entry : Build.Generated)
     if (fileTypeOf(Entry.first) != FileType::Other)
       load(Entry.first);
+  CommandMacros = Build.UnpinnedMacros;
   llvm::DenseSet<const Flags *> Seen;
   for (const Unit &U : Build.Units)
     if (Seen.insert(U.Command.get()).second)
       for (const Definition &D : U.Command->Definitions) {
         CommandMacros.insert(D.Name);
         noteValue(*Pool.fromCommand(D.Text));
+        noteRead(Pool.fromCommand(D.Text)->Body);
       }
   for (const auto &Entry : GeneratedMacros)
     for (const MacroSite &Site : Entry.second)
@@ -42,6 +46,50 @@ void BuildScope::noteValue(const Macro &M) {
   if (!M.IsFunction && M.Body.size() == 1 && M.Body[0].is(tok::identifier) &&
       !M.Body[0].text().contains('_'))
     BareWords.insert(M.Body[0].Word);
+}
+
+void BuildScope::noteRead(llvm::ArrayRef<Token> Tokens) {
+  for (std::vector<llvm::ArrayRef<Token>> Work{Tokens}; !Work.empty();) {
+    const llvm::ArrayRef<Token> Next = Work.back();
+    Work.pop_back();
+    for (const Token &T : Next) {
+      Pastes |= T.is(tok::hashhash);
+      if (!T.isWord() || !Read.insert(T.Word).second)
+        continue;
+      for (const MacroSite &Site : Project.definitionsOf(T.Word))
+        Work.emplace_back(Site.At->Operands);
+    }
+  }
+}
+
+void BuildScope::survey(const SourceFile &File) {
+  for (const Directive &D : File.Directives)
+    if (D.opensChain() || D.continuesChain() || File.Template ||
+        (D.Kind == tok::pp_include && D.macro()) ||
+        (D.Kind == tok::pp_define && Read.contains(D.macro())))
+      noteRead(D.Operands);
+}
+
+bool BuildScope::matters(Name Macro) {
+  // Files with unusual extensions are loaded only once they are included.
+  for (; FilesSurveyed < Project.all().size(); ++FilesSurveyed)
+    survey(*Project.all()[FilesSurveyed]);
+  for (; GeneratedSurveyed < Generated.size(); ++GeneratedSurveyed)
+    survey(*Generated[GeneratedSurveyed]);
+  if (Read.contains(Macro) || !Pastes)
+    return Read.contains(Macro);
+  // A pasted name starts with one that is read.
+  const auto [It, New] = MayBePasted.try_emplace(Macro);
+  for (size_t Length = 3; New && Length < Macro->getLength() && !It->second;
+       ++Length) {
+    const StringRef Start = Macro->getName().take_front(Length);
+    It->second = Project.Words.hasSeen(Start) &&
+                 Read.contains(Project.Words.name(Start));
+  }
+  if (New && It->second)
+    for (const MacroSite &Site : Project.definitionsOf(Macro))
+      noteRead(Site.At->Operands);
+  return It->second;
 }
 
 bool BuildScope::isBareWord(Name Word) const {
@@ -71,13 +119,16 @@ const SourceFile *BuildScope::load(StringRef Path) {
   return Generated.back();
 }
 
-std::optional<VariableKind> BuildScope::outsideOwner(Name Macro) const {
+std::optional<VariableKind> BuildScope::outsideOwner(Name Macro) {
+  if (const auto It = Owners.find(Macro); It != Owners.end())
+    return It->second;
   const StringRef Text = Macro->getName();
   if (Text == "NDEBUG")
     return VariableKind::Switch;
   const llvm::ArrayRef<MacroSite> Sites = Project.definitionsOf(Macro);
   if (CommandMacros.contains(Text) || GeneratedMacros.contains(Macro) ||
-      Text.starts_with("#") || isBareWord(Macro) ||
+      Text.starts_with("#") || Text.starts_with(ConditionName) ||
+      Text.contains(UnknownName) || isBareWord(Macro) ||
       (!Sites.empty() &&
        llvm::none_of(Sites, std::mem_fn(&MacroSite::isDefault))))
     return std::nullopt;
@@ -86,15 +137,16 @@ std::optional<VariableKind> BuildScope::outsideOwner(Name Macro) const {
   const bool Own =
       !Text.starts_with("_") && !vendorOfName(Text) &&
       (Prefixes.lookup(prefixOf(Text)) >= 3 || Generic.match(Text));
-  return Own || !Sites.empty() ? VariableKind::Switch : VariableKind::Unknown;
+  return Owners[Macro] = Own || !Sites.empty() ? VariableKind::Switch
+                                               : VariableKind::Unknown;
 }
 
 Environment::Environment(BuildScope &Scope, const Flags &Original, Cond Given,
                          bool Claimed)
     : Command(Original), Scope(Scope), Given(Given), Claimed(Claimed) {
   const auto Simplify = [&](Cond &C) { C = Scope.S.simplify(C, Given); };
-  for (Cond *C :
-       {&Command.Nvcc, &Command.Hipcc, &Command.OpenMP, &Command.Incomplete})
+  for (Cond *C : {&Command.Nvcc, &Command.ThroughNvcc, &Command.Hipcc,
+                  &Command.OpenMP, &Command.Incomplete})
     Simplify(*C);
   for (Value *List :
        {&Command.IncludeFolders, &Command.ForcedIncludes, &Command.Standard}) {
@@ -102,6 +154,8 @@ Environment::Environment(BuildScope &Scope, const Flags &Original, Cond Given,
       Simplify(E.When);
     llvm::erase_if(*List, [](const Element &E) { return E.When.isFalse(); });
   }
+  for (const Element &E : Command.IncludeFolders)
+    Folders.push_back({E.When, Scope.Project.Words.name(E.Text)});
   for (Definition &D : Command.Definitions) {
     Simplify(D.When);
     Definitions[Scope.Project.Words.name(D.Name)].push_back(&D);
@@ -134,9 +188,13 @@ const MacroState *Environment::initial(Name Macro) {
 const Resolution *Environment::resolve(IncludeKey Key) {
   const Resolution *&Known = Resolved[Key];
   if (!Known)
-    Known = Scope.Includes.resolve(Key.first->getName(), Key.second->getName(),
-                                   Command.IncludeFolders, Given);
+    Known = Scope.Includes.resolve(Key.first, Key.second, Folders, Given);
   return Known;
+}
+
+void Environment::forget() {
+  Initial = decltype(Initial)();
+  Resolved = decltype(Resolved)();
 }
 
 } // namespace everyflag

@@ -18,6 +18,8 @@ public:
   const BuildModel &Build;
   /// Its background is what the build files accept.
   Solver S;
+  /// For pruning while preprocessing, where questions are too many for S.
+  Solver Quick;
   MacroPool Pool;
   IncludeResolver Includes;
   /// The `#define`s and `#undef`s of the files that the build writes.
@@ -29,13 +31,18 @@ public:
   const SourceFile *load(llvm::StringRef Path);
   llvm::ArrayRef<const SourceFile *> generated() const { return Generated; }
   /// Who could define a macro that the project does not. Nothing if it does.
-  std::optional<VariableKind> outsideOwner(Name Macro) const;
+  std::optional<VariableKind> outsideOwner(Name Macro);
   /// Whether the build gives a macro this word, such as ON, as its whole value,
   /// and nothing defines the word.
   bool isBareWord(Name Word) const;
+  /// Whether a directive can depend on the macro. Most macros are only used in
+  /// code, and the walk need not follow those.
+  bool matters(Name Macro);
 
 private:
   void noteValue(const Macro &M);
+  void noteRead(llvm::ArrayRef<Token> Tokens);
+  void survey(const SourceFile &File);
 
   llvm::BumpPtrAllocator Memory;
 
@@ -45,6 +52,13 @@ private:
   /// How many of the project's macros start with each word.
   llvm::StringMap<unsigned> Prefixes;
   llvm::DenseSet<Name> BareWords;
+  /// The names in conditionals and includes, and in the bodies of such macros.
+  llvm::DenseSet<Name> Read;
+  /// Whether one of those bodies pastes tokens, and so makes new names.
+  bool Pastes = false;
+  llvm::DenseMap<Name, bool> MayBePasted;
+  size_t FilesSurveyed = 0, GeneratedSurveyed = 0;
+  llvm::DenseMap<Name, VariableKind> Owners;
 };
 
 /// One `#include`: its spelling, and the folder searched first, if any.
@@ -62,11 +76,14 @@ public:
 
   const MacroState *initial(Name Macro);
   const Resolution *resolve(IncludeKey Key);
+  /// Frees the answers that the two above have kept.
+  void forget();
 
 private:
   BuildScope &Scope;
   Cond Given;
   bool Claimed;
+  std::vector<IncludeResolver::Folder> Folders;
   llvm::DenseMap<Name, llvm::SmallVector<const Definition *, 1>> Definitions;
   llvm::DenseMap<Name, const MacroState *> Initial;
   llvm::DenseMap<IncludeKey, const Resolution *> Resolved;

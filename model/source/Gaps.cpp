@@ -1,85 +1,102 @@
 #include "model/source/Gaps.h"
 
-#include "llvm/ADT/SetVector.h"
-
-using llvm::ArrayRef;
-
 namespace everyflag {
 namespace {
 
 class Search {
 public:
-  Search(SourceIndex &Index, NameIndex &Names, Solver &S, Cond Preferred)
-      : Index(Index), Names(Names), S(S), Preferred(Preferred),
-        Known(Index.visitCount()), Present(Index.visitCount()) {}
+  Search(SourceIndex &Index, NameIndex &Names, Solver &S, Cond Preferred,
+         llvm::function_ref<bool(const SourceFile &)> Wanted)
+      : Index(Index), Names(Names), S(S), Preferred(Preferred), Wanted(Wanted) {
+  }
 
-  void run(const Compilation &C,
-           llvm::function_ref<bool(const SourceFile &)> Wanted) {
+  void run(const Compilation &C) {
     Unit = &C;
-    const std::vector<const Visit *> Visits = C.visits();
-    Present.reset();
+    const std::vector<Reached> Visits = C.visits();
     InUnit.clear();
-    for (const Visit *V : Visits) {
-      Present.set(V->Id);
-      InUnit[V->File].push_back(V);
-    }
-    for (const Visit *V : Visits)
-      if (V->Claimed == C.isClaimed() && !V->Built.isFalse() &&
-          Wanted(*V->File))
-        examine(*V);
+    ArmsInUnit.clear();
+    for (const Reached &R : Visits)
+      InUnit[R.In->File].push_back(R);
+    // Most units differ from an earlier one only in their own file.
+    std::vector<uint32_t> Headers{C.When.literal()};
+    for (const Inclusion &I : C.Root->Inclusions)
+      if (I.Inner && !I.Inner->Inclusions.empty())
+        llvm::append_values(Headers, I.Inner->Id, I.When.literal());
+    const bool Repeats = !Seen.insert(std::move(Headers)).second;
+    for (const auto &[File, Slices] : InUnit)
+      if ((!Repeats || File == C.Root->File || !Known.contains(File)) &&
+          Slices[0].In->Claimed == C.isClaimed() &&
+          !Slices[0].In->Built.isFalse() && Wanted(*File))
+        examine(*Slices[0].In);
   }
 
   llvm::MapVector<const Use *, std::pair<Gap, bool>> Found;
 
 private:
-  /// The uses of a visit that a set of other visits serves, whatever the unit.
+  using ArmKey = std::pair<const SourceFile *, uint32_t>;
+  /// In any unit that compiles these arms under these conditions, only the Open
+  /// uses of a file can lack a declaration.
   struct Verdict {
-    llvm::SetVector<uint32_t> Needs;
+    llvm::DenseMap<ArmKey, Cond> Needs;
     std::vector<const Use *> Open;
   };
 
   void examine(const Visit &V) {
-    for (const Verdict &Earlier : llvm::reverse(Known[V.Id]))
-      if (llvm::all_of(Earlier.Needs,
-                       [&](uint32_t Id) { return Present.test(Id); })) {
-        Verdict Ignored;
+    Verdict New;
+
+    constexpr size_t MaxVerdicts = 24;
+    for (const Verdict &Earlier :
+         llvm::reverse(llvm::ArrayRef(Known[V.File]).take_back(MaxVerdicts)))
+      if (llvm::all_of(Earlier.Needs, [&](const auto &Need) {
+            return whereOn(Need.first) == Need.second;
+          })) {
         for (const Use *U : Earlier.Open)
-          isServed(V, *U, Ignored);
+          if (!isSettled(U))
+            isServed(V, *U, New);
         return;
       }
-    Verdict New;
     for (const Use &U : Names.uses(*V.File))
-      if (!V.Arms[U.Arm].isFalse() && !isServed(V, U, New))
+      if (!isSettled(&U) && !isServed(V, U, New))
         New.Open.push_back(&U);
-    Known[V.Id].push_back(std::move(New));
+    Known[V.File].push_back(std::move(New));
   }
 
-  ArrayRef<const Visit *> visitsOf(const Declarer &D) const {
-    const auto It = InUnit.find(D.File);
-    return It == InUnit.end() ? ArrayRef<const Visit *>() : It->second;
+  bool isSettled(const Use *U) const {
+    const auto *It = Found.find(U);
+    return It != Found.end() && It->second.second;
   }
 
-  Cond whereOn(const Declarer &D,
-               llvm::SmallVectorImpl<uint32_t> &Needs) const {
-    Cond Result = Never;
-    for (const Visit *W : visitsOf(D)) {
-      Result |= W->Arms[D.Arm];
-      Needs.push_back(W->Id);
-    }
-    return Result;
+  Cond whereOn(ArmKey Key) {
+    const auto *Visits = InUnit.find(Key.first);
+    if (Visits == InUnit.end())
+      return Never;
+    const auto [It, New] = ArmsInUnit.try_emplace(Key);
+    if (New)
+      for (const Reached &R : Visits->second)
+        It->second |= R.When & R.In->Arms[Key.second];
+    return It->second;
+  }
+
+  Cond whereOn(const Declarer &D, llvm::SmallVectorImpl<ArmKey> &Needs) {
+    if (InUnit.contains(D.File))
+      Needs.emplace_back(D.File, D.Arm);
+    return whereOn({D.File, D.Arm});
   }
 
   bool isServed(const Visit &V, const Use &U, Verdict &Out) {
-    const Cond Here = V.Arms[U.Arm];
+    // Where a vendored copy is off, an installed one usually takes its place.
     for (const Declarer *D : *U.Others)
-      for (const Visit *W : visitsOf(*D))
-        if (W->Arms[D->Arm].isTrue() || W->Arms[D->Arm] == Here ||
-            W->Arms[D->Arm] == V.Arms[0]) {
-          Out.Needs.insert(W->Id);
-          return true;
-        }
+      if (const Cond On = whereOn({D->File, D->Arm});
+          On.isTrue() || (!On.isFalse() && !Wanted(*D->File))) {
+        if (On.isTrue())
+          Out.Needs[{D->File, D->Arm}] = Always;
+        return true;
+      }
+    const Cond Here = Out.Needs[{V.File, U.Arm}] = whereOn({V.File, U.Arm});
+    if (Here.isFalse())
+      return true;
 
-    llvm::SmallVector<uint32_t> Needs;
+    llvm::SmallVector<ArmKey> Needs;
     Gap G{Unit, &V, &U, Here, Never, U.Locals};
     bool ByCommand = U.InAssert;
     for (const Declarer *D : U.Through)
@@ -90,17 +107,23 @@ private:
       G.Used &=
           !Unit->Start->initial(Index.project().Words.name("NDEBUG"))->Defined;
     for (const Declarer *D : U.Locals)
-      G.Declared |= V.Arms[D->Arm];
+      G.Declared |= whereOn(*D, Needs);
     for (const Declarer *D : *U.Others) {
       ByCommand |= !D->File;
       const Cond On =
           D->File ? whereOn(*D, Needs) : Unit->Start->initial(U.Word)->Defined;
       G.Declared |= On;
-      if (!On.isFalse() || !visitsOf(*D).empty())
+      if (!On.isFalse() || InUnit.contains(D->File))
         G.Nearby.push_back(D);
     }
-    if (G.Declared.isFalse() || !S.possible(G.Used, !G.Declared)) {
-      Out.Needs.insert_range(Needs);
+    const auto IsEverCompiled = [&](const Declarer *D) {
+      return D->File && (!Index.build().Pinned.empty() ||
+                         S.possible(Index.compiled(D->File, D->Arm)));
+    };
+    if ((G.Declared.isFalse() && llvm::none_of(G.Nearby, IsEverCompiled)) ||
+        !S.possible(G.Used, !G.Declared)) {
+      for (const ArmKey &Key : Needs)
+        Out.Needs[Key] = whereOn(Key);
       return !ByCommand;
     }
     G.Used &= Unit->When;
@@ -110,8 +133,7 @@ private:
 
   void record(Gap G) {
     const auto *Old = Found.find(G.What);
-    if ((Old != Found.end() && Old->second.second) ||
-        !S.possible(G.Used, !G.Declared))
+    if (!S.possible(G.Used, !G.Declared))
       return;
     const bool Better = S.possible(G.Used - G.Declared, Preferred);
     const Use *Key = G.What;
@@ -123,11 +145,12 @@ private:
   NameIndex &Names;
   Solver &S;
   Cond Preferred;
-  std::vector<std::vector<Verdict>> Known;
+  llvm::function_ref<bool(const SourceFile &)> Wanted;
+  llvm::DenseMap<const SourceFile *, std::vector<Verdict>> Known;
   const Compilation *Unit = nullptr;
-  llvm::BitVector Present;
-  llvm::DenseMap<const SourceFile *, llvm::SmallVector<const Visit *, 1>>
-      InUnit;
+  std::set<std::vector<uint32_t>> Seen;
+  llvm::MapVector<const SourceFile *, llvm::SmallVector<Reached, 1>> InUnit;
+  llvm::DenseMap<ArmKey, Cond> ArmsInUnit;
 };
 
 } // namespace
@@ -135,9 +158,9 @@ private:
 std::vector<Gap> findGaps(SourceIndex &Index, NameIndex &Names, Solver &S,
                           Cond Preferred,
                           llvm::function_ref<bool(const SourceFile &)> Wanted) {
-  Search Gaps(Index, Names, S, Preferred);
+  Search Gaps(Index, Names, S, Preferred, Wanted);
   for (const Compilation &C : Index.compilations())
-    Gaps.run(C, Wanted);
+    Gaps.run(C);
   std::vector<Gap> Result;
   for (auto &Entry : Gaps.Found)
     Result.push_back(std::move(Entry.second.first));

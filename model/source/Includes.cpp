@@ -40,47 +40,61 @@ bool isSystemHeader(StringRef Spelling) {
          Family.match(Spelling);
 }
 
-Cond IncludeResolver::exists(const std::string &Path, Cond Given) {
-  if (const auto It = Build.Generated.find(Path); It != Build.Generated.end())
-    return Files.locate(Path).empty() ? S.simplify(It->second.When, Given)
-                                      : Always;
-  return Cond(!Files.locate(Path).empty());
+const IncludeResolver::Candidate *IncludeResolver::find(Name Spelling,
+                                                        Name InFolder) {
+  const auto [It, New] = Known.try_emplace({Spelling, InFolder});
+  if (!New)
+    return It->second;
+  std::string Path = joinPath(InFolder->getName(), Spelling->getName());
+  Cond Exists(!Files.locate(Path).empty());
+  if (const auto Written = Build.Generated.find(Path);
+      Written != Build.Generated.end())
+    Exists |= Written->second.When;
+  if (Exists.isFalse())
+    return nullptr;
+  const Resolution *Alone =
+      &*Results.insert({{Always, HeaderKind::Project, Path}}).first;
+  return It->second = &Candidates.emplace_back(
+             Candidate{std::move(Path), Exists, Alone});
 }
 
-const Resolution *IncludeResolver::resolve(StringRef Spelling, StringRef Beside,
-                                           const Value &Folders, Cond Given) {
-  Resolution Result;
+const Resolution *IncludeResolver::outside(Name Spelling) {
+  const Resolution *&Result = Outside[Spelling];
+  if (Result)
+    return Result;
+  HeaderKind Kind = HeaderKind::Absent;
+  if (isSystemHeader(Spelling->getName()))
+    Kind = HeaderKind::System;
+  else if (findVendorHeader(Spelling->getName()))
+    Kind = HeaderKind::Vendor;
+  return Result = &*Results.insert({{Always, Kind, Spelling->getName().str()}})
+                        .first;
+}
+
+const Resolution *IncludeResolver::resolve(Name Spelling, Name Beside,
+                                           llvm::ArrayRef<Folder> Folders,
+                                           Cond Given) {
+  llvm::SmallMapVector<const Resolution *, Cond, 2> Choices;
   Cond Open = Always;
-  const auto Search = [&](StringRef Folder, Cond When) {
-    if (Open.isFalse())
+  const auto Search = [&](const Folder &F) {
+    const Candidate *File = Open.isFalse() ? nullptr : find(Spelling, F.Path);
+    const Cond Found =
+        File ? Open & F.When & S.simplify(File->Exists, Given) : Never;
+    if (Found.isFalse())
       return;
-    std::string Path = joinPath(Folder, Spelling);
-    const Cond Found = Open & When & exists(Path, Given);
-    if (!S.possible(Found))
-      return;
-    const auto Same =
-        llvm::find_if(Result, [&](const Header &H) { return H.Path == Path; });
-    if (Same == Result.end())
-      Result.push_back({Found, HeaderKind::Project, std::move(Path)});
-    else
-      Same->When |= Found;
+    Choices[File->Alone] |= Found;
     Open = S.possible(Open - Found, Given) ? Open - Found : Never;
   };
-  if (!Beside.empty())
-    Search(Beside, Always);
-  for (const Element &Folder : Folders)
-    Search(Folder.Text, Folder.When);
-
-  if (!Open.isFalse()) {
-    HeaderKind Kind = HeaderKind::Absent;
-    if (isSystemHeader(Spelling))
-      Kind = HeaderKind::System;
-    else if (findVendorHeader(Spelling))
-      Kind = HeaderKind::Vendor;
-    Result.push_back({Open, Kind, Spelling.str()});
-  }
-  if (Result.size() == 1)
-    Result.front().When = Always;
+  if (Beside)
+    Search({Always, Beside});
+  llvm::for_each(Folders, Search);
+  if (!Open.isFalse())
+    Choices[outside(Spelling)] = Open;
+  if (Choices.size() == 1)
+    return Choices.front().first;
+  Resolution Result;
+  for (const auto &[Single, When] : Choices)
+    Result.push_back({When, Single->front().Kind, Single->front().Path});
   return &*Results.insert(std::move(Result)).first;
 }
 

@@ -6,6 +6,7 @@
 #include "model/build/BuildModel.h"
 #include "model/build/Tree.h"
 #include "model/logic/Solver.h"
+#include "model/source/Token.h"
 #include <set>
 
 namespace everyflag {
@@ -41,19 +42,34 @@ public:
   IncludeResolver(Tree &Files, const BuildModel &Build, Solver &S)
       : Files(Files), Build(Build), S(S) {}
 
-  /// Looks in \p Beside, unless that is empty, and then in \p Folders. Equal
+  struct Folder {
+    Cond When;
+    Name Path;
+  };
+  /// Looks in \p Beside, unless that is null, and then in \p Folders. Equal
   /// results are one object. Conditions need be right only where \p Given
   /// holds.
-  const Resolution *resolve(llvm::StringRef Spelling, llvm::StringRef Beside,
-                            const Value &Folders, Cond Given);
+  const Resolution *resolve(Name Spelling, Name Beside,
+                            llvm::ArrayRef<Folder> Folders, Cond Given);
 
 private:
-  Cond exists(const std::string &Path, Cond Given);
+  /// A file that a spelling names in one folder.
+  struct Candidate {
+    std::string Path;
+    Cond Exists;
+    /// The result where it is sure to be found first.
+    const Resolution *Alone = nullptr;
+  };
+  const Candidate *find(Name Spelling, Name InFolder);
+  const Resolution *outside(Name Spelling);
 
   Tree &Files;
   const BuildModel &Build;
   Solver &S;
   std::set<Resolution> Results;
+  std::deque<Candidate> Candidates;
+  llvm::DenseMap<std::pair<Name, Name>, const Candidate *> Known;
+  llvm::DenseMap<Name, const Resolution *> Outside;
 };
 
 } // namespace everyflag

@@ -24,13 +24,6 @@ Macro parseMacro(ArrayRef<Token> Operands, Tokenizer &Words) {
   return M;
 }
 
-Cond MacroState::touched() const {
-  Cond Result = Never;
-  for (const Entry &E : Entries)
-    Result |= E.When;
-  return Result;
-}
-
 Cond MacroState::where(llvm::function_ref<bool(const Macro &)> Test) const {
   Cond Result = Never;
   for (const Entry &E : Entries)
@@ -56,9 +49,14 @@ const MacroState *MacroPool::assign(const MacroState *Old, Cond When,
           {S.possible(E.When, When) ? E.When - When : E.When, E.Meaning});
   }
   New.Entries.push_back({Same, Meaning});
+  llvm::stable_sort(New.Entries,
+                    [](const MacroState::Entry &A, const MacroState::Entry &B) {
+                      return A.When.literal() < B.When.literal();
+                    });
   Key Identity;
   for (const MacroState::Entry &E : New.Entries) {
     Identity.emplace_back(E.When.literal(), E.Meaning);
+    New.Touched |= E.When;
     if (E.Meaning)
       New.Defined |= E.When;
   }
@@ -68,13 +66,64 @@ const MacroState *MacroPool::assign(const MacroState *Old, Cond When,
   return Known;
 }
 
+const MacroState *MacroPool::overlay(const MacroState *Old, Cond When,
+                                     const MacroState *Change) {
+  if (When.isTrue() && (Old == undefined() || Change->Touched.isTrue()))
+    return Change;
+  const MacroState *&Known = Overlays[{Old, When.literal(), Change}];
+  if (!Known) {
+    for (const MacroState::Entry &E : Change->Entries)
+      Old = assign(Old, E.When & When, E.Meaning);
+    Known = Old;
+  }
+  return Known;
+}
+
+const MacroState *MacroPool::assuming(const MacroState *State, Cond Given) {
+  if (Given.isTrue() ||
+      llvm::any_of(State->Entries, [](const MacroState::Entry &E) {
+        return E.Meaning && (E.Meaning->Origin != MacroOrigin::Source ||
+                             E.Meaning->isGenerated());
+      }))
+    return State;
+  if (!S.possible(State->Touched, Given))
+    return undefined();
+  for (const MacroState::Entry &E : State->Entries)
+    if (!E.When.isTrue() && S.implies(Given, E.When))
+      return assign(undefined(), Always, E.Meaning);
+  return State;
+}
+
+bool MacroPool::agree(const MacroState *A, const MacroState *B, Cond Given) {
+  if (A == B || Given.isTrue())
+    return A == B;
+  const auto [It, New] = Differences.try_emplace({A, B});
+  if (New)
+    for (const auto &[One, Other] : {std::pair(A, B), {B, A}})
+      for (const MacroState::Entry &E : One->Entries) {
+        const auto Twin =
+            llvm::find_if(Other->Entries, [&](const MacroState::Entry &O) {
+              return O.Meaning == E.Meaning;
+            });
+        It->second |=
+            Twin == Other->Entries.end() ? E.When : E.When - Twin->When;
+      }
+  return !S.possible(It->second, Given);
+}
+
 const Macro *MacroPool::fromSource(MacroSite Site) {
-  const auto [It, New] = InSources.try_emplace(Site.At);
+  const Macro *&Known = BySite[Site.At];
+  if (Known)
+    return Known;
+  const std::string Text = spell(Site.At->Operands) +
+                           (Site.isDefault() ? "\n?" : "\n") +
+                           (Site.File->Template ? Site.File->Path : "");
+  const auto [It, New] = InSources.try_emplace(Text);
   if (New) {
     It->second = parseMacro(Site.At->Operands, Words);
     It->second.Site = Site;
   }
-  return &It->second;
+  return Known = &It->second;
 }
 
 const Macro *MacroPool::fromCommand(StringRef Text) {

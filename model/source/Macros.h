@@ -44,9 +44,9 @@ struct MacroState {
   /// The conditions exclude each other.
   std::vector<Entry> Entries;
   Cond Defined = Never;
-
   /// Where the name has been either defined or undefined.
-  Cond touched() const;
+  Cond Touched = Never;
+
   Cond where(llvm::function_ref<bool(const Macro &)> Test) const;
 };
 
@@ -56,10 +56,22 @@ public:
   MacroPool(Solver &S, Tokenizer &Words) : S(S), Words(Words) {}
 
   const MacroState *undefined() const { return &Untouched; }
+  /// What `#pragma once` defines.
+  const Macro *marker() const { return &Marker; }
   /// \p Old, but with \p Meaning where \p When holds.
   const MacroState *assign(const MacroState *Old, Cond When,
                            const Macro *Meaning);
 
+  /// \p Old, but like \p Change where that is touched and \p When holds.
+  const MacroState *overlay(const MacroState *Old, Cond When,
+                            const MacroState *Change);
+  /// A state that agrees with \p State where \p Given holds, and is constant if
+  /// that decides a macro of the sources. The build's macros keep all their
+  /// values, which the checks look at.
+  const MacroState *assuming(const MacroState *State, Cond Given);
+  bool agree(const MacroState *A, const MacroState *B, Cond Given);
+
+  /// Definitions with the same text are one macro, with the first one's site.
   const Macro *fromSource(MacroSite Site);
   /// \p Text is as after `-D`.
   const Macro *fromCommand(llvm::StringRef Text);
@@ -73,11 +85,18 @@ private:
   Solver &S;
   Tokenizer &Words;
   MacroState Untouched;
+  Macro Marker;
   std::map<Key, MacroState> States;
   llvm::DenseMap<std::tuple<const MacroState *, uint32_t, const Macro *>,
                  const MacroState *>
       Assignments;
-  std::map<const Directive *, Macro> InSources;
+  llvm::DenseMap<std::tuple<const MacroState *, uint32_t, const MacroState *>,
+                 const MacroState *>
+      Overlays;
+  llvm::DenseMap<std::pair<const MacroState *, const MacroState *>, Cond>
+      Differences;
+  llvm::DenseMap<const Directive *, const Macro *> BySite;
+  llvm::StringMap<Macro> InSources;
   llvm::StringMap<Macro> InCommands, FromOutside;
 };
 

@@ -29,6 +29,7 @@ const Outline &NameIndex::outline(const SourceFile &File) {
 }
 
 void NameIndex::add(const SourceFile &File) {
+  Namespaces.insert_range(outline(File).Namespaces);
   for (const Declaration &D : outline(File).Declarations) {
     const uint32_t Offset = File.Code[D.Position].Offset;
     const uint32_t Arm = File.armAt(Offset);
@@ -44,10 +45,18 @@ void NameIndex::add(const SourceFile &File) {
     MacroNames.insert(D.macro());
     if (File.isConditional(D.Arm))
       Conditional.insert(D.macro());
+    // After `#ifndef X` and `#define X`, X is defined either way.
+    const uint32_t Arm =
+        MacroSite{&File, &D}.isDefault() ? File.Arms[D.Arm].Parent : D.Arm;
     ByName[D.macro()].push_back(&Storage.emplace_back(
-        Declarer{&File, D.Operands[0].Offset, D.Arm, Scope::Namespace, nullptr,
+        Declarer{&File, D.Operands[0].Offset, Arm, Scope::Namespace, nullptr,
                  nullptr, &D}));
   }
+}
+
+static bool isBuiltinVariable(llvm::StringRef Word) {
+  return Word == "threadIdx" || Word == "blockIdx" || Word == "blockDim" ||
+         Word == "gridDim";
 }
 
 static bool isStandardName(llvm::StringRef Word) {
@@ -65,7 +74,7 @@ const Declarers *NameIndex::candidates(Name Word, Access How, Name Owner) {
   const bool Owned = Owner && llvm::any_of(All->second, [&](const Declarer *D) {
                        return D->Owner == Owner;
                      });
-  const bool Foreign = Owner && How != Access::Plain && !ByName.contains(Owner);
+  const bool Foreign = Owner && How != Access::Plain && !isOwnScope(Owner);
   if (Foreign ||
       (!Owned && How != Access::Member &&
        (sdkMayDeclare(Word->getName()) || isStandardName(Word->getName()))))
@@ -105,7 +114,7 @@ const std::vector<NameIndex::Expansion> &NameIndex::expansions(Name Word) {
           Before.is(tok::hashhash, tok::identifier) ||
           After.is(tok::hashhash) ||
           (Before.is(tok::coloncolon) && Index > 1 &&
-           !ByName.contains(M.Body[Index - 2].Word)))
+           !isOwnScope(M.Body[Index - 2].Word)))
         continue;
       Access How =
           Before.is(tok::coloncolon) ? Access::Qualified : Access::Plain;
@@ -240,7 +249,7 @@ private:
                  before(2).is(tok::identifier) ? before(2).Word : nullptr, {});
     if (!before(1).is(tok::period, tok::arrow))
       return add(Word, Access::Plain, currentClass(), {});
-    if (!Index.ByName.contains(Word))
+    if (!Index.ByName.contains(Word) || isBuiltinVariable(before(2).text()))
       return;
     // Behind `->`, a type from elsewhere may be a smart pointer to one of ours.
     const Name Class = classOfObject();
@@ -275,7 +284,8 @@ private:
         U.Locals.push_back(Site);
       }
     U.Others = Index.candidates(Word, How, Owner);
-    if (U.Locals.empty() && U.Others->empty())
+    if ((U.Locals.empty() && U.Others->empty()) ||
+        isBuiltinVariable(Word->getName()))
       return;
     for (const Bracket &B : Calls)
       if (B.Macro) {

@@ -53,6 +53,10 @@ private:
     Declarers Through;
   };
 
+  bool isOwnScope(Name Word) const {
+    return ByName.contains(Word) ||
+           (Namespaces.contains(Word) && Word->getName() != "std");
+  }
   void add(const SourceFile &File);
   /// \p Owner is the class around a plain use, the class of the object, or the
   /// qualifier.
@@ -66,7 +70,7 @@ private:
   std::map<const SourceFile *, std::vector<Use>> Uses;
   std::deque<Declarer> Storage;
   llvm::DenseMap<Name, Declarers> ByName;
-  llvm::DenseSet<Name> MacroNames, Conditional;
+  llvm::DenseSet<Name> MacroNames, Namespaces, Conditional;
   std::map<std::tuple<Name, Access, Name>, Declarers> Candidates;
   std::map<Name, std::vector<Expansion>> Expansions;
   std::map<std::pair<Name, unsigned>, Declarers> Dropping;

@@ -20,24 +20,6 @@ Number opaque(Logic &L, StringRef Label, VariableKind Kind, int64_t Usual) {
                 .Usual = std::clamp<int64_t>(Usual, 0, Variable::Unbounded)})}};
 }
 
-/// A union of single values of one variable, written as ranges of it.
-static Cond asRanges(Logic &L, Cond C) {
-  constexpr int64_t MaxValues = 64;
-  const std::vector<VariableId> Ids = L.support(C);
-  if (Ids.size() != 1 || L.variable(Ids[0]).Max > MaxValues)
-    return C;
-  Cond Result = Never;
-  bool Before = false;
-  for (int64_t Value = 0; Value <= L.variable(Ids[0]).Max; ++Value) {
-    const bool Holds = Evaluator(L, Configuration{{Ids[0], Value}})(C);
-    if (Holds != Before)
-      Result = Holds ? Result | L.atLeast(Ids[0], Value)
-                     : Result - L.atLeast(Ids[0], Value);
-    Before = Holds;
-  }
-  return Result;
-}
-
 Cond isNonzero(Logic &L, const Number &N) {
   Cond Result = Never;
   for (const Term &T : N)
@@ -136,9 +118,7 @@ Number combine(Solver &S, const Number &A, StringRef Operator,
     for (const Term &Y : Right)
       if (!Crossed || S.possible(X.When, Y.When))
         addTerms(Result, combine(L, X, Operator, Y), X.When & Y.When);
-  if (Left.size() + Right.size() > 4)
-    for (Term &T : Result)
-      T.When = asRanges(L, T.When);
+
   return Result;
 }
 

@@ -170,7 +170,8 @@ private:
     Name Owner = C.Owner;
     for (++I; I < C.End && !at(I).is(tok::l_brace, tok::semi, tok::equal); ++I)
       if (at(I).is(tok::identifier)) {
-        declare(I, {C.In, Owner, C.End, C.Visible});
+        Out.Declares.set(I);
+        Out.Namespaces.push_back(at(I).Word);
         Owner = at(I).Word;
       }
     return at(I).is(tok::l_brace) ? body(I, Scope::Namespace, Owner)

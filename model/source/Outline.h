@@ -36,6 +36,7 @@ struct Region {
 
 struct Outline {
   std::vector<Declaration> Declarations;
+  std::vector<Name> Namespaces;
   /// In the order of their beginnings.
   std::vector<Region> Regions;
   /// The identifiers that declare a name rather than use one.

@@ -2,6 +2,7 @@
 
 #include "model/build/Machine.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using llvm::StringRef;
 
@@ -19,12 +20,10 @@ struct Machine {
 
   Cond on(StringRef Platform) const { return platformIs(L, Platform); }
   Cond by(StringRef Compiler) const { return compilerIs(L, Compiler); }
-  Cond nvcc() const {
-    return Command.Nvcc | (foreign(L, "nvcc") - Command.Hipcc);
-  }
-  Cond hipcc() const { return Command.Hipcc | (foreign(L, "hipcc") - nvcc()); }
+  Cond nvcc() const { return compiledBy(Vendor::Nvidia, Command, L); }
+  Cond hipcc() const { return compiledBy(Vendor::Amd, Command, L); }
   Cond clang() const {
-    return by("Clang") | by("AppleClang") | by("IntelLLVM") | Command.Hipcc;
+    return by("Clang") | by("AppleClang") | by("IntelLLVM") | hipcc();
   }
   Cond gnu() const { return !by("MSVC"); }
   /// A header that is not read can include the SDK's.
@@ -67,33 +66,33 @@ Number release(const Machine &M, StringRef) {
   return Result;
 }
 
-/// The build sets the lowest standard; the user can ask for a newer one.
+/// The year of the standard, if the command has the same in all configurations.
+StringRef fixedStandard(const Flags &Command) {
+  return !Command.Standard.empty() && Command.Standard.back().When.isTrue()
+             ? StringRef(Command.Standard.back().Text)
+             : "";
+}
+
+/// Whatever the build asks for, a user can ask for another standard.
 Number standard(const Machine &M, StringRef) {
-  static constexpr std::array<std::pair<StringRef, int64_t>, 7> Years{
-      {{"98", 199711},
-       {"03", 199711},
-       {"11", 201103},
-       {"14", 201402},
-       {"17", 201703},
-       {"20", 202002},
-       {"23", 202302}}};
-  Number Result;
-  Cond Open = !foreign(M.L, "another language standard");
-  for (const Element &E : llvm::reverse(M.Command.Standard))
-    for (const auto &[Year, Value] : Years)
-      if (E.Text == Year) {
-        addTerms(Result, constant(Value), Open & E.When);
-        Open &= !E.When;
-      }
-  addTerms(Result, version<201703>(M, "__cplusplus"),
-           Open | foreign(M.L, "another language standard"));
+  const int64_t Fixed = llvm::StringSwitch<int64_t>(fixedStandard(M.Command))
+                            .Case("11", 201103)
+                            .Case("14", 201402)
+                            .Case("17", 201703)
+                            .Case("20", 202002)
+                            .Case("23", 202302)
+                            .Default(0);
+  const Cond Other =
+      Fixed == 0 ? Always : foreign(M.L, "another language standard");
+  Number Result{{!Other, Fixed}};
+  addTerms(Result, version<201703>(M, "__cplusplus"), Other);
   return Result;
 }
 
 constexpr Vendor Nvidia = Vendor::Nvidia, Amd = Vendor::Amd;
 
 Cond cudaRuntime(const Machine &M) {
-  return M.Command.Nvcc | M.indirect("cuda_runtime.h");
+  return M.nvcc() | M.indirect("cuda_runtime.h");
 }
 Cond cudaDriver(const Machine &M) { return M.indirect("cuda.h"); }
 Cond hipRuntime(const Machine &M) { return M.indirect("hip_runtime.h"); }
@@ -149,7 +148,9 @@ llvm::ArrayRef<Row> table() {
           },
           version<201511>},
 
-      Row{"__NVCC__ __CUDACC__", nvcc},
+      Row{"__CUDACC__", nvcc},
+      Row{"__NVCC__",
+          [](M X) { return X.nvcc() | (X.Command.ThroughNvcc - X.hipcc()); }},
       Row{"__CUDACC_VER_MAJOR__", nvcc, release<Nvidia, 1, 0>},
       Row{"__CUDACC_VER_MINOR__", nvcc, release<Nvidia, 0, 1>},
       Row{"__CUDA_ARCH__", [](M X) { return X.nvcc() & devicePass(X.L); },
@@ -169,7 +170,8 @@ llvm::ArrayRef<Row> table() {
 
 /// Compilers, systems and processors that the variables have no value for.
 constexpr StringRef ForeignNames =
-    "__FreeBSD__ __OpenBSD__ __NetBSD__ __DragonFly__ __CYGWIN__ __ANDROID__ "
+    "__GNU__ __FreeBSD__ __OpenBSD__ __NetBSD__ __DragonFly__ __CYGWIN__ "
+    "__ANDROID__ "
     "__EMSCRIPTEN__ __sun _AIX __HAIKU__ __QNX__ __i386__ _M_IX86 __arm__ "
     "_M_ARM __riscv __s390x__ __mips__ __loongarch__ __wasm__ __INTEL_COMPILER "
     "__ICC __ibmxl__ __IBMCPP__ __xlC__ _CRAYC __BORLANDC__ __SUNPRO_CC "
@@ -195,8 +197,7 @@ const Macro *meaningOf(const Row &R, StringRef Name, const Machine &M,
                        MacroPool &Pool) {
   std::string Key = Name.str();
   if (R.Value == standard)
-    for (const Element &E : M.Command.Standard)
-      Key += " " + E.Text + ":" + std::to_string(E.When.literal());
+    Key += " " + fixedStandard(M.Command).str();
   return Pool.fromOutside(Key, [&] { return R.Value(M, Name); });
 }
 
@@ -221,6 +222,11 @@ OutsideMacro freeMacro(StringRef Name, VariableKind Kind, Logic &L,
                                                         : Kind,
                           1);
           })};
+}
+
+StringRef macroOf(const Variable &V) {
+  StringRef Text = V.Name;
+  return Text.consume_front("defined(") ? Text.drop_back() : Text;
 }
 
 std::optional<OutsideMacro> findPredefined(StringRef Name, const Flags &Command,
@@ -254,8 +260,16 @@ macrosOfHeader(const VendorHeader &Header, const Flags &Command, Logic &L,
   return Result;
 }
 
-Cond foreignGpuCompiler(Logic &L) {
-  return foreign(L, "nvcc") | foreign(L, "hipcc");
+Cond compiledBy(Vendor V, const Flags &Command, Logic &L) {
+  const VariableId Swapped =
+      L.declare({.Name = "compiler",
+                 .Kind = VariableKind::Foreign,
+                 .Max = 3,
+                 .ValueNames = {"the build's", "nvcc", "hipcc", "the host's"}});
+  const Cond Own =
+      V == Vendor::Nvidia ? Command.Nvcc : Command.Hipcc - Command.Nvcc;
+  return (Own & L.equals(Swapped, 0)) |
+         L.equals(Swapped, V == Vendor::Nvidia ? 1 : 2);
 }
 
 } // namespace everyflag

@@ -31,8 +31,12 @@ macrosOfHeader(const VendorHeader &Header, const Flags &Command, Logic &L,
 OutsideMacro freeMacro(llvm::StringRef Macro, VariableKind Kind, Logic &L,
                        MacroPool &Pool);
 
-/// Holds where a GPU compiler that the build does not name reads the file.
-Cond foreignGpuCompiler(Logic &L);
+/// The macro that a variable of freeMacro stands for.
+llvm::StringRef macroOf(const Variable &V);
+
+/// Holds where \p V's compiler reads the file: by \p Command, or because a
+/// foreign variable swaps the compiler, as a user of a header can.
+Cond compiledBy(Vendor V, const Flags &Command, Logic &L);
 
 } // namespace everyflag
 

@@ -1,6 +1,7 @@
 #include "model/source/Project.h"
 
 #include "model/build/Machine.h"
+#include "model/logic/Witness.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 
@@ -13,6 +14,12 @@ llvm::ArrayRef<Stop> IndexedBuild::stops() {
   if (!Stops)
     Stops = findStops(Index);
   return *Stops;
+}
+
+Cond IndexedBuild::noSwitches() {
+  if (!NoSwitches)
+    NoSwitches = usualValues(Index.logic(), VariableKind::Switch);
+  return *NoSwitches;
 }
 
 Solver &IndexedBuild::valid() {

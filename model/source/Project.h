@@ -24,9 +24,12 @@ public:
   /// Like valid(), but without the configurations that reach any `#error`: one
   /// that stops there shows no other fault.
   Solver &compiling();
+  /// Holds where no macro is defined by hand.
+  Cond noSwitches();
 
 private:
   std::optional<std::vector<Stop>> Stops;
+  std::optional<Cond> NoSwitches;
   std::unique_ptr<Solver> Valid, Compiling;
 };
 

@@ -32,8 +32,8 @@ public:
 
   ParseInput run() {
     llvm::MapVector<const SourceFile *, std::vector<const Visit *>> Live;
-    for (const Visit *V : Unit.visits())
-      if (Holds(V->Arms[0]))
+    for (const auto &[V, When] : Unit.visits())
+      if (Holds(When))
         Live[V->File].push_back(V);
     for (const auto &[File, Visits] : Live)
       addFile(*File, Visits);
@@ -125,10 +125,12 @@ private:
     const Flags &Command = Unit.Start->Command;
     const FileType Type = fileTypeOf(Out.Main);
     const bool IsC = Unit.isClaimed() ? Command.IsC : Type == FileType::C;
-    const bool Nvcc = Holds(Command.Nvcc) || Type == FileType::Cuda;
+    const bool Nvcc =
+        Holds(compiledBy(Vendor::Nvidia, Command, Index.logic())) ||
+        Type == FileType::Cuda;
     const bool Gpu =
         !IsC && (Nvcc || Launches || Type == FileType::Hip ||
-                 Holds(Command.Hipcc | foreignGpuCompiler(Index.logic())));
+                 Holds(compiledBy(Vendor::Amd, Command, Index.logic())));
     std::vector<std::string> &Args = Out.Arguments;
     if (Gpu)
       Args = {"-x",
@@ -182,13 +184,13 @@ std::vector<std::string> unreadHeaders(const SourceIndex &Index,
                                        const Configuration &Values) {
   Evaluator Holds(Index.logic(), Values);
   std::set<std::string> Result;
-  for (const Visit *V : Unit.visits())
+  for (const auto &[V, When] : Unit.visits())
     for (const Inclusion &I : V->Inclusions) {
       const Header &H = *I.Found;
       const auto Known = H.Kind == HeaderKind::Vendor ? findVendorHeader(H.Path)
                                                       : std::nullopt;
       if ((H.Kind == HeaderKind::Absent || (Known && Known->Partial)) &&
-          Holds(I.When))
+          Holds(When) && Holds(I.When))
         Result.insert(H.Path);
     }
   return {Result.begin(), Result.end()};

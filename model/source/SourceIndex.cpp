@@ -1,7 +1,7 @@
 #include "model/source/SourceIndex.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/SetVector.h"
+
 #include "llvm/Support/Path.h"
 
 using llvm::ArrayRef;
@@ -9,49 +9,52 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-std::vector<const Visit *> Compilation::visits() const {
-  std::vector<const Visit *> Result{Root};
-  llvm::BitVector Seen(Root->Id + 1);
-  for (size_t Next = 0; Next < Result.size(); ++Next)
-    for (const Inclusion &I : Result[Next]->Inclusions)
-      if (I.Inner && !Seen.test(I.Inner->Id)) {
-        Seen.set(I.Inner->Id);
-        Result.push_back(I.Inner);
-      }
+std::vector<Reached> Compilation::visits() const {
+  std::vector<Reached> Result;
+  std::map<uint32_t, Reached, std::greater<>> Pending{
+      {Root->Id, {Root, Always}}};
+  while (!Pending.empty()) {
+    const Reached R =
+        Result.emplace_back(Pending.extract(Pending.begin()).mapped());
+    for (const Inclusion &I : R.In->Inclusions)
+      if (const Cond When = I.Inner ? R.When & I.When : Never; !When.isFalse())
+        Pending.try_emplace(I.Inner->Id, Reached{I.Inner, Never})
+            .first->second.When |= When;
+  }
   return Result;
 }
 
 SourceIndex::SourceIndex(Sources &Project, const BuildModel &Build)
     : Scope(Project, Build), Preprocessor(Scope, Visits), Trial(Scope, Trials) {
   llvm::DenseMap<std::pair<const Flags *, uint32_t>, Environment *> Known;
+  size_t Forgotten = 0;
+
   for (const Unit &U : Build.Units) {
     const SourceFile *Main = Scope.load(U.File);
     if (!Main || !Scope.S.possible(U.When))
       continue;
     Environment *&Start = Known[{U.Command.get(), U.When.literal()}];
+    if (!Compilations.empty() && Compilations.back().Target != U.Target)
+      for (; Forgotten < Environments.size(); ++Forgotten)
+        Environments[Forgotten].forget();
     if (!Start)
       Start = &Environments.emplace_back(Scope, *U.Command, U.When, true);
     Compilations.push_back(
         {U.Target, U.When, Start, Preprocessor.walkUnit(*Main, *Start)});
   }
 
-  // A set, not a growing disjunction: thousands of units share few conditions.
-  std::vector<llvm::SetVector<uint32_t>> Conditions(Visits.size());
   for (const Compilation &C : Compilations)
-    Conditions[C.Root->Id].insert(Scope.S.simplify(C.When).literal());
-  for (Visit &V : llvm::reverse(Visits)) {
-    const llvm::SetVector<uint32_t> Own = std::move(Conditions[V.Id]);
-    for (const uint32_t Literal : Own)
-      V.Built |= Cond(&logic(), Literal);
+    C.Root->Built = C.When;
+  for (Visit &V : Visits)
     V.Claimed = true;
-    for (const Inclusion &I : V.Inclusions)
-      if (I.Inner)
-        Conditions[I.Inner->Id].insert_range(Own);
-  }
   registerVisits(0);
 }
 
 void SourceIndex::registerVisits(size_t From) {
+  for (const Visit &V : llvm::reverse(llvm::drop_begin(Visits, From)))
+    for (const Inclusion &I : V.Inclusions)
+      if (I.Inner && I.Inner->Id >= From)
+        I.Inner->Built |= V.Built & I.When;
   for (const Visit &V : llvm::drop_begin(Visits, From))
     ByFile[V.File].push_back(&V);
 }
@@ -92,9 +95,10 @@ void SourceIndex::adopt(ArrayRef<const SourceFile *> Files) {
       Environment &Start = standalone();
       Compilations.push_back(
           {"", Always, &Start, Preprocessor.walkUnit(*File, Start)});
-      for (Visit &V : llvm::drop_begin(Visits, From))
-        V.Built = Cond(Unclaimed.contains(V.File));
+      Compilations.back().Root->Built = Always;
       registerVisits(From);
+      for (Visit &V : llvm::drop_begin(Visits, From))
+        V.Built &= Cond(Unclaimed.contains(V.File));
     }
 }
 
@@ -121,7 +125,7 @@ const Compilation *SourceIndex::compilationOf(const Visit *V,
   Has.set(V->Id);
   for (const Visit &Outer : llvm::drop_begin(Visits, V->Id + 1))
     Has[Outer.Id] = llvm::any_of(Outer.Inclusions, [&](const Inclusion &I) {
-      return I.Inner && Has.test(I.Inner->Id);
+      return I.Inner && Has.test(I.Inner->Id) && Holds(I.When);
     });
   for (const Compilation &C : Compilations)
     if (Has.test(C.Root->Id) && C.isClaimed() == V->Claimed && Holds(C.When))

@@ -7,6 +7,12 @@
 
 namespace everyflag {
 
+/// A visit, and where one unit gets to it.
+struct Reached {
+  const Visit *In;
+  Cond When;
+};
+
 /// A unit with the preprocessor's way through it.
 struct Compilation {
   /// Empty for a file that no target builds.
@@ -17,7 +23,7 @@ struct Compilation {
 
   bool isClaimed() const { return Root->Claimed; }
   /// Each visit in it once, outer ones first.
-  std::vector<const Visit *> visits() const;
+  std::vector<Reached> visits() const;
 };
 
 class SourceIndex {
@@ -42,7 +48,7 @@ public:
       llvm::MapVector<const SourceFile *, std::vector<const Visit *>>;
   const VisitMap &visitsByFile() const { return ByFile; }
   llvm::ArrayRef<const Visit *> visitsOf(const SourceFile *File) const;
-  size_t visitCount() const { return Visits.size(); }
+
   bool claims(const SourceFile *File) const;
   /// Where some unit compiles \p Arm of \p File.
   Cond compiled(const SourceFile *File, uint32_t Arm) const;
@@ -53,6 +59,7 @@ public:
   const MacroState *after(const SourceFile &File, Name Macro);
 
 private:
+  /// Passes Built down from the roots among the visits since \p From.
   void registerVisits(size_t From);
   Environment &standalone();
 

@@ -137,6 +137,13 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
          });
 }
 
+const Dictionary::Entry *Dictionary::prefixed(StringRef Word) const {
+  for (const auto &[Known, E] : Entries)
+    if (E.FromBuild && StringRef(Known).split('_').second == Word)
+      return &E;
+  return nullptr;
+}
+
 const Dictionary::Entry *Dictionary::nearest(StringRef Word) {
   const auto [It, New] = Nearest.try_emplace(Word);
   if (!New)

@@ -23,6 +23,8 @@ public:
   bool isDefinedInText(llvm::StringRef Macro);
   /// The macro that \p Word is most likely a slip for, or an old name of.
   const Entry *nearest(llvm::StringRef Word);
+  /// The build's macro that is \p Word with the project's prefix in front.
+  const Entry *prefixed(llvm::StringRef Word) const;
 
 private:
   bool isSlip(llvm::StringRef Word, const Entry &Meant) const;

@@ -13,19 +13,20 @@ struct Visit;
 struct Inclusion {
   /// Null for a header that the command line forces in.
   const Directive *At;
+  /// Without where the file's guard keeps it out, if it was read.
   Cond When;
   const Header *Found;
   /// Null unless the file was read: its guard may have kept it out.
   Visit *Inner;
 };
 
-/// Units that include a header in the same state share one visit, so visits
-/// form a graph without cycles. Conditions leave out when a unit is built.
+/// Places that include a header in the same state share one visit, so visits
+/// form a graph without cycles. Conditions take the file as included.
 struct Visit {
   const SourceFile *File = nullptr;
   /// Greater than the id of each visit inside it.
   uint32_t Id = 0;
-  /// For each arm, where it is compiled. Arms[0] is where the file is included.
+  /// For each arm, where it is compiled.
   std::vector<Cond> Arms;
   /// For each arm, where its own test holds. Set wherever its chain is reached.
   std::vector<Cond> Holds;
@@ -39,8 +40,8 @@ struct Visit {
   /// The inclusions that could not be followed.
   std::vector<Unchecked> Skipped;
 
-  /// Where the build compiles some unit that has this visit. Always for a file
-  /// that no target builds.
+  /// Where the build compiles some unit that gets to this visit. A file that no
+  /// target builds counts as always built.
   Cond Built = Never;
   /// Whether a target builds it.
   bool Claimed = false;

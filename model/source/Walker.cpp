@@ -20,25 +20,36 @@ Cond Visit::evaluated(uint32_t Index) const {
 
 Visit *Walker::walkUnit(const SourceFile &Main, Environment &Start) {
   Env = &Start;
-  Table.clear();
-  Frames.assign(1, Frame(Main));
-  return walk(Main, Always, true);
+  Frames.assign(1, Frame(Main, Always));
+  return walk(Main, true);
 }
 
-const MacroState *Walker::current(Name Macro) {
-  const MacroState *State = Table.lookup(Macro);
-  return State ? State : Env->initial(Macro);
+const MacroState *Walker::readIn(size_t Depth, Name Macro) {
+  Frame &F = Frames[Depth];
+  if (const MacroState *Known = F.Current.lookup(Macro))
+    return Known;
+  const MacroState *Change = F.Writes.lookup(Macro);
+  if (Change && Change->Touched.isTrue())
+    return Change;
+  const MacroState *State =
+      Depth == 0 ? Env->initial(Macro)
+                 : Scope.Pool.assuming(readIn(Depth - 1, Macro), F.Entered);
+  F.Reads[Macro] = State;
+  return F.Current[Macro] =
+             Change ? Scope.Pool.overlay(State, Always, Change) : State;
 }
 
-const MacroState *Walker::read(Name Macro) {
-  const MacroState *State = current(Macro);
-  Frames.back().Macros.try_emplace(Macro, State);
-  return State;
+void Walker::apply(Name Word, Cond When, const MacroState *Change) {
+  Frame &F = Frames.back();
+  const MacroState *&SoFar = F.Writes[Word];
+  SoFar =
+      Scope.Pool.overlay(SoFar ? SoFar : Scope.Pool.undefined(), When, Change);
+  if (const auto It = F.Current.find(Word); It != F.Current.end())
+    It->second = Scope.Pool.overlay(It->second, When, Change);
 }
 
 void Walker::write(Name Word, Cond When, const Macro *Meaning) {
-  const MacroState *State = Scope.Pool.assign(read(Word), When, Meaning);
-  Table[Word] = State;
+  apply(Word, When, Scope.Pool.assign(Scope.Pool.undefined(), Always, Meaning));
 }
 
 /// \p Operand has its quotes or brackets.
@@ -46,73 +57,63 @@ const Resolution *Walker::resolve(StringRef Operand, const SourceFile &From) {
   Tokenizer &Words = Scope.Project.Words;
   const IncludeKey Key{
       Words.name(Operand.trim("\"<>")),
-      Words.name(Operand.starts_with("<")
-                     ? ""
-                     : llvm::sys::path::parent_path(From.Path))};
+      Operand.starts_with("<")
+          ? nullptr
+          : Words.name(llvm::sys::path::parent_path(From.Path))};
   return Frames.back().Headers[Key] = Env->resolve(Key);
 }
 
-Visit *Walker::enter(const SourceFile &File, Cond When) {
+Visit *Walker::enter(const SourceFile &File, Cond &When) {
   if (File.Guard) {
-    const Cond Seen = read(File.Guard)->Defined;
-    if (!Scope.S.possible(When, !Seen))
+    const Cond Unseen = When - read(File.Guard)->Defined;
+    if (!Scope.Quick.possible(Unseen))
       return nullptr;
-    if (Scope.S.possible(When, Seen))
-      When &= !Seen;
+    When = Unseen;
   }
-  if (Visit *Known = recall(File, When))
-    return Known;
-  Frames.emplace_back(File);
-  Visit *V = walk(File, When, false);
-  remember(V);
-  return V;
+  const Memo *Known = recall(File, When);
+  const Memo &M = Known ? *Known : walkAnew(File, When);
+  if (Frames.size() > 1)
+    Frames.back().Headers.insert_range(M.Headers);
+  for (const auto &[Word, Change] : M.Writes)
+    apply(Word, When, Change);
+  return M.Result;
 }
 
-Visit *Walker::recall(const SourceFile &File, Cond When) {
-  for (const Memo &M : llvm::reverse(Memos[{&File, When.literal()}])) {
-    if (!llvm::all_of(M.Reads,
-                      [&](auto &R) { return current(R.first) == R.second; }) ||
-        !llvm::all_of(M.Headers, [&](auto &H) {
+const Walker::Memo *Walker::recall(const SourceFile &File, Cond When) {
+  for (const Memo &M : llvm::reverse(Memos[&File]))
+    if (llvm::all_of(M.Reads,
+                     [&](const auto &R) {
+                       return Scope.Pool.agree(read(R.first), R.second, When);
+                     }) &&
+        llvm::all_of(M.Headers, [&](const auto &H) {
           return Env->resolve(H.first) == H.second;
         }))
-      continue;
-    if (Frames.size() > 1) {
-      Frames.back().Macros.insert_range(M.Reads);
-      Frames.back().Headers.insert_range(M.Headers);
-    }
-    for (const auto &[Macro, State] : M.Writes)
-      Table[Macro] = State;
-    return M.Result;
-  }
+      return &M;
   return nullptr;
 }
 
-void Walker::remember(Visit *V) {
-  const Frame Done = std::move(Frames.back());
-  Frames.pop_back();
+const Walker::Memo &Walker::walkAnew(const SourceFile &File, Cond When) {
+
+  Frames.emplace_back(File, When);
+  Visit *V = walk(File, false);
+  Frame &Done = Frames.back();
   Memo M{V,
-         {Done.Macros.begin(), Done.Macros.end()},
-         {},
+         {Done.Reads.begin(), Done.Reads.end()},
+         {Done.Writes.begin(), Done.Writes.end()},
          {Done.Headers.begin(), Done.Headers.end()}};
-  for (const auto &[Macro, Before] : M.Reads)
-    if (current(Macro) != Before)
-      M.Writes.emplace_back(Macro, current(Macro));
-  if (Frames.size() > 1) {
-    Frames.back().Macros.insert_range(M.Reads);
-    Frames.back().Headers.insert_range(M.Headers);
-  }
-  Memos[{V->File, V->Arms[0].literal()}].push_back(std::move(M));
+  Frames.pop_back();
+  return Memos[&File].emplace_back(std::move(M));
 }
 
-Visit *Walker::walk(const SourceFile &File, Cond When, bool IsMain) {
-  Solver &S = Scope.S;
+Visit *Walker::walk(const SourceFile &File, bool IsMain) {
+  Solver &S = Scope.Quick;
   Visit V;
   V.File = &File;
   V.Arms = V.Holds = std::vector(File.Arms.size(), Never);
   V.Tested.resize(File.Tests.size());
-  V.Arms[0] = When;
+  V.Arms[0] = Always;
   if (File.PragmaOnce)
-    write(File.Guard, When, Scope.Pool.fromCommand("once"));
+    write(File.Guard, Always, Scope.Pool.marker());
   if (IsMain)
     for (const Element &Forced : Env->Command.ForcedIncludes)
       follow(V, nullptr, *resolve("\"" + Forced.Text + "\"", File),
@@ -132,9 +133,11 @@ Visit *Walker::walk(const SourceFile &File, Cond When, bool IsMain) {
       Remaining[D.Arm] = Open - Taken;
       if (V.Arms[D.Arm].isFalse())
         Index = A.Closer - 1;
-    } else if (D.Kind == tok::pp_define && D.macro()) {
+    } else if (D.Kind == tok::pp_define && D.macro() &&
+               Scope.matters(D.macro())) {
       write(D.macro(), V.Arms[D.Arm], Scope.Pool.fromSource({&File, &D}));
-    } else if (D.Kind == tok::pp_undef && D.macro()) {
+    } else if (D.Kind == tok::pp_undef && D.macro() &&
+               Scope.matters(D.macro())) {
       write(D.macro(), V.Arms[D.Arm], nullptr);
     } else if (D.Kind == tok::pp_include) {
       include(V, D, D.Operands, V.Arms[D.Arm], 0);
@@ -161,12 +164,12 @@ Cond Walker::test(Visit &V, const Directive &D) {
     for (const Header &H : *resolve(Operand, File))
       Found |= H.When & (H.Kind == HeaderKind::Project
                              ? Always
-                             : Scope.S.logic().flag("has " + H.Path,
-                                                    VariableKind::Probe, true));
+                             : Scope.Quick.logic().flag(
+                                   "has " + H.Path, VariableKind::Probe, true));
     return Found;
   };
   const Outcome Result =
-      evaluate(D.Operands, {Scope.S, Scope.Project.Words,
+      evaluate(D.Operands, {Scope.Quick, Scope.Project.Words,
                             [&](Name Macro) { return read(Macro); }, HasInclude,
                             File.Template.has_value()});
   if (!Result.Hole.isFalse())
@@ -188,16 +191,16 @@ void Walker::include(Visit &V, const Directive &D, ArrayRef<Token> Operand,
     return;
   }
   for (const auto &[If, Meaning] : read(Operand[0].Word)->Entries)
-    if (Meaning && Scope.S.possible(If, When))
+    if (Meaning && Scope.Quick.possible(If, When))
       include(V, D, Meaning->Body, If & When, Expansions + 1);
 }
 
 void Walker::follow(Visit &V, const Directive *At, const Resolution &Headers,
                     Cond When) {
   for (const Header &H : Headers) {
-    if (!H.When.isTrue() && !Scope.S.possible(H.When, When))
+    if (!H.When.isTrue() && !Scope.Quick.possible(H.When, When))
       continue;
-    const Cond Here = When & Scope.S.simplify(H.When, When);
+    Cond Here = When & H.When;
     Visit *Inner = nullptr;
     const auto Sdk =
         H.Kind == HeaderKind::Vendor ? findVendorHeader(H.Path) : std::nullopt;
@@ -207,7 +210,7 @@ void Walker::follow(Visit &V, const Directive *At, const Resolution &Headers,
       Flags Compiler;
       Compiler.Nvcc = read(Scope.Project.Words.name("__NVCC__"))->Defined;
       for (const auto &[Macro, Outside] :
-           macrosOfHeader(*Sdk, Compiler, Scope.S.logic(), Scope.Pool))
+           macrosOfHeader(*Sdk, Compiler, Scope.Quick.logic(), Scope.Pool))
         write(Scope.Project.Words.name(Macro), Here & Outside.When,
               Outside.Meaning);
     } else if (File) {

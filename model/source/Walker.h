@@ -8,8 +8,10 @@
 
 namespace everyflag {
 
-/// Remembers each visit with the macros and include results that it read, and
-/// reuses it wherever those are the same.
+/// Walks a header as if it were always included, and applies its effects only
+/// where it is. Each visit is remembered with the macros and include results
+/// that it read, and is reused wherever those agree under the `#include`'s
+/// condition: a header that ten back ends reach first is still walked once.
 class Walker {
 public:
   static constexpr unsigned MaxIncludeDepth = 200;
@@ -21,14 +23,22 @@ public:
 
   Visit *walkUnit(const SourceFile &Main, Environment &Start);
   /// A macro at the end of the last unit.
-  const MacroState *current(Name Macro);
+  const MacroState *current(Name Macro) { return read(Macro); }
 
 private:
-  /// What a visit depends on, as it was when the visit began.
+  using States = llvm::MapVector<Name, const MacroState *>;
+  /// A visit that is under way.
   struct Frame {
-    explicit Frame(const SourceFile &File) : File(&File) {}
+    Frame(const SourceFile &File, Cond Entered)
+        : File(&File), Entered(Entered) {}
+
     const SourceFile *File;
-    llvm::DenseMap<Name, const MacroState *> Macros;
+    /// Where the frame around it includes the file.
+    Cond Entered;
+    /// Macros as they were at its start, and what it has done to them.
+    States Reads, Writes;
+    /// The two together.
+    llvm::DenseMap<Name, const MacroState *> Current;
     llvm::DenseMap<IncludeKey, const Resolution *> Headers;
   };
   struct Memo {
@@ -37,14 +47,19 @@ private:
     std::vector<std::pair<IncludeKey, const Resolution *>> Headers;
   };
 
-  const MacroState *read(Name Macro);
+  const MacroState *readIn(size_t Depth, Name Macro);
+  const MacroState *read(Name Macro) {
+    return readIn(Frames.size() - 1, Macro);
+  }
+  void apply(Name Word, Cond When, const MacroState *Change);
   void write(Name Word, Cond When, const Macro *Meaning);
   const Resolution *resolve(llvm::StringRef Operand, const SourceFile &From);
 
-  Visit *enter(const SourceFile &File, Cond When);
-  Visit *recall(const SourceFile &File, Cond When);
-  void remember(Visit *V);
-  Visit *walk(const SourceFile &File, Cond When, bool IsMain);
+  /// Narrows \p When to where the file's guard lets it in.
+  Visit *enter(const SourceFile &File, Cond &When);
+  const Memo *recall(const SourceFile &File, Cond When);
+  const Memo &walkAnew(const SourceFile &File, Cond When);
+  Visit *walk(const SourceFile &File, bool IsMain);
   Cond test(Visit &V, const Directive &D);
   void include(Visit &V, const Directive &D, llvm::ArrayRef<Token> Operand,
                Cond When, unsigned Expansions);
@@ -54,10 +69,9 @@ private:
   BuildScope &Scope;
   std::deque<Visit> &Visits;
   Environment *Env = nullptr;
-  llvm::DenseMap<Name, const MacroState *> Table;
+
   std::vector<Frame> Frames;
-  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, std::vector<Memo>>
-      Memos;
+  llvm::DenseMap<const SourceFile *, std::vector<Memo>> Memos;
 };
 
 } // namespace everyflag

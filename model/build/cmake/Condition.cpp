@@ -139,8 +139,11 @@ private:
     if (Rest.size() > 1 && Unary.match(keyword(0))) {
       const StringRef Operator = keyword(0);
       take();
-      return R.test(take().Text,
-                    [&](Words Texts) { return unary(Operator, Texts[0]); });
+      const Operand &Arg = take();
+      return R.test(Arg.Text, [&](Words Texts) {
+        return Operator == "DEFINED" ? isDefined(Texts[0], Arg.Spelled)
+                                     : unary(Operator, Texts[0]);
+      });
     }
     if (Rest.size() > 2 && Binary.match(keyword(1))) {
       const StringRef Operator = keyword(1);
@@ -157,12 +160,8 @@ private:
   }
 
   Binding variable(StringRef Name, bool MayBeOption) {
-    const bool Spelled = MayBeOption && llvm::any_of(I.Current->Arguments,
-                                                     [&](const Argument &A) {
-                                                       return A.Text == Name;
-                                                     });
-    return I.Vars.find(Name, Spelled ? Scopes::Mention::Tested
-                                     : Scopes::Mention::Computed);
+    return I.Vars.find(Name, MayBeOption ? Scopes::Mention::Tested
+                                         : Scopes::Mention::Computed);
   }
 
   Cond truth(const Operand &Arg) {
@@ -173,7 +172,7 @@ private:
       if (isTrueConstant(Text) || isFalseConstant(Text) || Arg.Quoted)
         return Cond(isTrueConstant(Text));
       return I.isTrue(Symbols::in(Text) ? I.lookUp(Text, false)
-                                        : variable(Text, true).Text);
+                                        : variable(Text, Arg.Spelled).Text);
     });
   }
 
@@ -182,7 +181,7 @@ private:
     if (Arg.Quoted)
       return Arg.Text;
     return R.apply(Arg.Text, [&](Words Texts) {
-      Binding B = variable(Texts[0], MayBeOption);
+      Binding B = variable(Texts[0], MayBeOption && Arg.Spelled);
       appendUnder(B.Text, literal(Texts[0]), !B.Defined);
       return B.Text;
     });
@@ -191,8 +190,7 @@ private:
   Cond unary(StringRef Operator, StringRef Text) {
     if (Operator == "POLICY")
       return Always;
-    if (Operator == "DEFINED")
-      return isDefined(Text);
+
     if (Operator == "EXISTS" || Operator == "IS_DIRECTORY")
       return pathExists(I, Text, Operator == "IS_DIRECTORY");
     if (Operator == "IS_ABSOLUTE" &&
@@ -208,14 +206,14 @@ private:
     return (T ? T->Exists : Never) | I.Vars.provided(Text);
   }
 
-  Cond isDefined(StringRef Name) {
+  Cond isDefined(StringRef Name, bool Spelled) {
     if (Name.consume_front("ENV{"))
       return I.Vars.environment(Name.rtrim('}')).Defined;
     if (Name.consume_front("CACHE{"))
       return I.Vars.cached(Name.rtrim('}')).Defined;
     if (Symbols::in(Name))
       return R.Syms.question("defined", Name.str());
-    return variable(Name, true).Defined;
+    return variable(Name, Spelled).Defined;
   }
 
   Cond binary(const Operand &Left, StringRef Operator, const Operand &Right) {
@@ -224,7 +222,7 @@ private:
       return matches(Subject, Right.Text);
     if (Operator == "IN_LIST")
       return R.test({Subject, Right.Text}, [&](Words Texts) {
-        return R.hasElement(variable(Texts[1], true).Text, Texts[0]);
+        return R.hasElement(variable(Texts[1], Right.Spelled).Text, Texts[0]);
       });
     if (Operator == "STREQUAL")
       return R.equal(Subject, dereference(Right, false));

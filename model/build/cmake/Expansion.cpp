@@ -81,7 +81,10 @@ static void unescape(StringRef &Text, std::string &Out) {
 Value Interpreter::expandUntilBrace(StringRef &Text, bool Nested) {
   Value Result;
   std::string Plain;
+  size_t OpenExpressions = 0;
   const auto Flush = [&] {
+    OpenExpressions += StringRef(Plain).count("$<");
+    OpenExpressions -= std::min(OpenExpressions, StringRef(Plain).count('>'));
     Result = R.concat(Result, toList(Plain));
     Plain.clear();
   };
@@ -91,7 +94,11 @@ Value Interpreter::expandUntilBrace(StringRef &Text, bool Nested) {
     } else if (Text.starts_with("${") || Text.starts_with("$ENV{") ||
                Text.starts_with("$CACHE{")) {
       Flush();
-      Result = R.concat(Result, reference(Text));
+      Value Items = reference(Text);
+      // This keeps a generator expression in one element.
+      if (OpenExpressions > 0 && Items.size() > 1 && !R.isExclusive(Items))
+        Items = literal(R.Syms.splice(std::move(Items), true));
+      Result = R.concat(Result, Items);
     } else {
       const StringRef Run = Text.take_front(Text.find_first_of("\\$}", 1));
       Plain += Run;
@@ -124,6 +131,7 @@ std::vector<Operand> Interpreter::expand(llvm::ArrayRef<Argument> Args) {
       if (!Open || E.When.isTrue())
         Result.emplace_back();
       Open = !E.When.isTrue();
+      Result.back().Spelled = E.Text == Arg.Text;
       Result.back().Text.push_back(std::move(E));
     }
   }

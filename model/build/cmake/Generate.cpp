@@ -221,6 +221,7 @@ private:
 } // namespace
 
 void generate(Interpreter &I) {
+  const llvm::SaveAndRestore Hasty(I.R.S.Hasty, true);
   for (const Target &T : I.Project.All) {
     if (!I.R.S.possible(T.Compiles))
       continue;

@@ -57,6 +57,17 @@ private:
     return Result;
   }
 
+  Value plain(StringRef Text) {
+    Value Result;
+    R.Syms.scan(Text, [&](StringRef Piece, const Symbols::Symbol *Sym) {
+      Result =
+          R.concat(Result, Sym && Sym->Splice && Sym->IsList
+                               ? evaluateExpressions(I, *Sym->Splice, Context)
+                               : literal(Piece));
+    });
+    return Result;
+  }
+
   /// Reads up to one of \p Stops outside any nested expression.
   Value text(StringRef &Rest, StringRef Stops) {
     Value Result;
@@ -67,7 +78,7 @@ private:
       }
       const StringRef Plain =
           Rest.take_front(std::min(Rest.find("$<"), Rest.find_first_of(Stops)));
-      Result = R.concat(Result, literal(Plain));
+      Result = R.concat(Result, plain(Plain));
       Rest = Rest.drop_front(Plain.size());
     }
     return Result;

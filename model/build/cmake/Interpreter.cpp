@@ -59,7 +59,7 @@ void Interpreter::runFile(StringRef Path) {
       return R.fail({Path.str()}, llvm::toString(Text.takeError()));
     It->second = parse(*Text);
     R.Model.FilesRead.insert(Path);
-    R.Surveyed.MentionsHipcc |= Text->contains("hipcc");
+    R.Surveyed.MentionsHipcc |= Text->contains_insensitive("hipcc");
     R.Surveyed.MentionsNvccWrapper |= Text->contains("nvcc_wrapper");
   }
   if (const auto &Error = It->second.Error)
@@ -301,8 +301,8 @@ Interpreter::Arguments Interpreter::bind(const Routine &Callee, Operands Args) {
       Numbers.push_back({When, std::to_string(Texts.size())});
       Texts.push_back(std::move(Text));
     };
-    if (Arg.Quoted ||
-        (Arg.Text.size() > 1 && R.length(Arg.Text) == literal("1")))
+    if (Arg.Quoted || (Arg.Text.size() > 1 && R.isExclusive(Arg.Text) &&
+                       !R.possible(!present(Arg.Text))))
       Add(Always, Arg.Text);
     else
       for (const Element &E : Arg.Text)

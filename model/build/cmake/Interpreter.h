@@ -17,6 +17,8 @@ void read(Reading &R);
 struct Operand {
   Value Text;
   bool Quoted = false;
+  /// Whether the source has it as it is, with no variable reference in it.
+  bool Spelled = false;
 };
 
 using Operands = llvm::ArrayRef<Operand>;

@@ -181,7 +181,29 @@ private:
 
 } // namespace
 
+/// One string with a splice for each element, which asks the solver nothing.
+static Value joinWithBlanks(Reading &R, const Value &List,
+                            const std::string &Glue) {
+  std::string Text;
+  Cond Started = Never;
+  for (const Element &E : List) {
+    if (E.When.isTrue() && Started.isTrue())
+      Text += Glue + E.Text;
+    else
+      Text +=
+          R.Syms.splice(under(either(Started, Glue + E.Text, E.Text), E.When));
+    Started |= E.When;
+  }
+  return {{Started, Text}};
+}
+
 Value join(Reading &R, const Value &List, const Value &Glue) {
+  constexpr int Few = 6;
+  if (Glue.size() == 1 && Glue[0].When.isTrue() &&
+      StringRef(Glue[0].Text).find_first_of(" \t\n") != StringRef::npos &&
+      llvm::count_if(List, [](const Element &E) { return !E.When.isTrue(); }) >
+          Few)
+    return joinWithBlanks(R, List, Glue[0].Text);
   Value Result;
   Cond Started = Never;
   for (const Element &E : List) {

@@ -24,7 +24,7 @@ static void setFlag(Interpreter &I, StringRef Name, Cond When) {
 
 /// Users name a GPU compiler as CXX only where the project expects them to.
 static Value cxxCompiler(Reading &R) {
-  Variable Driver{.Name = "CXX", .Kind = VariableKind::Platform};
+  Variable Driver{.Name = CxxDriver.str(), .Kind = VariableKind::Platform};
   Driver.ValueNames = {"c++"};
   if (R.Surveyed.MentionsHipcc)
     Driver.ValueNames.emplace_back("hipcc");

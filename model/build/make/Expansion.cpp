@@ -104,9 +104,24 @@ Value Reader::reference(StringRef Inside) {
       Words);
 }
 
+std::string Reader::hide(const Value &Words) {
+  const std::string Name = ".word" + std::to_string(Vars.All.size());
+  Vars.bind(Name, Words);
+  return "$(" + Name + ")";
+}
+
 /// Line breaks stay, as the words "\n" and "\n\t", for `$(eval)` and recipes.
 Value Reader::expand(StringRef Text) {
   Value Result, Word;
+  // Inside `$$(`, which a later `$(eval)` reads, conditional words would make
+  // the closing bracket conditional too.
+  const bool Deferred = Text.contains("$$(") && !Text.contains('\n') && InEval;
+  const auto Insert = [&](const Value &Words) {
+    const bool Hidden = Deferred && llvm::any_of(Words, [](const Element &E) {
+                          return !E.When.isTrue();
+                        });
+    Word = R.concat(Word, Hidden ? literal(hide(Words)) : Words);
+  };
   const auto EndWord = [&] {
     llvm::append_range(Result, Word);
     Word.clear();
@@ -125,12 +140,11 @@ Value Reader::expand(StringRef Text) {
         R.fail(R.Here, "this variable reference is never closed");
         break;
       }
-      Word = R.concat(Word, reference(Text.substr(2, End)));
+      Insert(reference(Text.substr(2, End)));
       Length = End + 3;
     } else if (Text.front() == '$') {
-      Word =
-          R.concat(Word, Text.starts_with("$$") ? literal("$")
-                                                : valueOf(Text.substr(1, 1)));
+      Insert(Text.starts_with("$$") ? literal("$")
+                                    : valueOf(Text.substr(1, 1)));
       Length = 2;
     } else {
       Length = Text.find_first_of("$ \t\n\r\v\f");

@@ -4,6 +4,7 @@
 #include "model/build/make/Reader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -163,9 +164,32 @@ public:
   }
 
   Value eval() {
+    const Value Words = [&] {
+      const llvm::SaveAndRestore Inside(M.InEval, true);
+      return arg(0);
+    }();
+    if (llvm::none_of(Words, [](const Element &E) {
+          return !E.When.isTrue() && StringRef(E.Text).find_first_of(
+                                         "$(){}=:\n") != StringRef::npos;
+        }))
+      return evalWords(Words);
+    // The syntax itself depends on the configuration.
+    const auto Versions = R.cases(Words);
+    if (!Versions)
+      R.skip("this $(eval) has too many versions to be read");
+    for (const Case &C : Versions.value_or(std::vector<Case>())) {
+      Value Fixed;
+      for (const std::string &Word : C.Items)
+        Fixed.push_back({Always, Word});
+      M.when(C.When, [&] { evalWords(Fixed); });
+    }
+    return {};
+  }
+
+  Value evalWords(const Value &Words) {
     // Line by line, so that the alternatives of one do not multiply another's.
     std::vector<Value> Lines(1);
-    for (const Element &E : arg(0)) {
+    for (const Element &E : Words) {
       if (E.Text.front() == '\n')
         Lines.emplace_back();
       Lines.back().push_back(E);
@@ -175,7 +199,7 @@ public:
       Text += Line.empty() || Line[0].Text[0] != '\n' ? "" : Line[0].Text;
       for (const Element &E : Line)
         if (E.Text.front() != '\n')
-          Text += (E.When.isTrue() ? E.Text : hide(E)) + " ";
+          Text += (E.When.isTrue() ? E.Text : M.hide({E})) + " ";
     }
     M.readText(Text, false);
     return {};
@@ -220,13 +244,6 @@ public:
 private:
   Value arg(size_t Index) {
     return Index < Args.size() ? M.expand(Args[Index]) : Value();
-  }
-
-  /// A reference to a fresh variable that holds just this conditional word.
-  std::string hide(const Element &E) {
-    const std::string Name = ".word" + std::to_string(M.Vars.All.size());
-    M.Vars.bind(Name, {E});
-    return "$(" + Name + ")";
   }
 
   Value each(llvm::function_ref<std::string(StringRef)> Fn) {

@@ -34,6 +34,10 @@ public:
 
   /// The words that \p Text expands to.
   Value expand(llvm::StringRef Text);
+  /// A reference to a fresh variable that holds \p Words.
+  std::string hide(const Value &Words);
+  /// Whether the argument of an `$(eval)` is being expanded.
+  bool InEval = false;
   Value valueOf(llvm::StringRef Name, bool Tested = false);
   /// \p Text is the inside of `$(...)`. Nothing if it is no function call.
   std::optional<Value> callFunction(llvm::StringRef Text);

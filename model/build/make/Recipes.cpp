@@ -40,6 +40,7 @@ static void compile(Reader &M, StringRef Target, StringRef Folder,
       continue;
     auto Own = std::make_shared<Flags>(Command);
     Own->IsC = Type == FileType::C && !R.possible(Command.Nvcc | Command.Hipcc);
+    Own->ThroughNvcc = Own->Nvcc;
     // nvcc hands a .cpp file to the host compiler unless told `-x cu`.
     if (Type != FileType::Cuda)
       Own->Nvcc &= anyElement(Arguments,

@@ -134,7 +134,7 @@ std::string slotOf(const Expr *E) {
   return Inner ? slotOf(Inner) : "";
 }
 
-Paths::Paths(const FunctionDecl &Function) : Function(Function) {
+Paths::Paths(const FunctionDecl &Function) {
   for (const auto [Index, Parameter] : llvm::enumerate(Function.parameters()))
     Parameters[Parameter] = "$" + std::to_string(Index);
   forEachStatement(Function.getBody(), [&](const Stmt *S) {
@@ -149,6 +149,11 @@ Paths::Paths(const FunctionDecl &Function) : Function(Function) {
     if (const auto *Reference = dyn_cast_or_null<DeclRefExpr>(stripped(Target)))
       Changed.insert(Reference->getDecl());
   });
+}
+
+Paths::Paths(const Paths &Outer, const FunctionDecl &Lambda) : Paths(Lambda) {
+  Parameters = Outer.Parameters;
+  Changed.insert_range(Outer.Changed);
 }
 
 Paths::Paths(const Paths &Caller, const CallShape &Call,
@@ -253,7 +258,8 @@ std::optional<Pairing> Paths::pairingOf(const Expr *Index) const {
     return std::nullopt;
   const ValueDecl *Variable = Reference->getDecl();
   if (Parameters.contains(Variable) && !Changed.contains(Variable)) {
-    const ValueDecl *Kind = kindAmong(Function.parameters(), Variable);
+    const ValueDecl *Kind = kindAmong(
+        cast<FunctionDecl>(Variable->getDeclContext())->parameters(), Variable);
     if (!Kind)
       return std::nullopt;
     return Pairing{slotOf(Variable), of(Kind), asKind(Kind->getType())};

@@ -42,6 +42,8 @@ struct Pairing {
 class Paths {
 public:
   explicit Paths(const clang::FunctionDecl &Function);
+  /// The paths of a lambda, which are those of the function around it.
+  Paths(const Paths &Outer, const clang::FunctionDecl &Lambda);
   /// The paths of a callee, in the terms of its caller.
   Paths(const Paths &Caller, const CallShape &Call,
         const clang::FunctionDecl &Definition);
@@ -55,7 +57,6 @@ public:
 private:
   std::string of(const clang::ValueDecl *D) const;
 
-  const clang::FunctionDecl &Function;
   std::string This = "this";
   llvm::DenseMap<const clang::ValueDecl *, std::string> Parameters;
   llvm::DenseSet<const clang::ValueDecl *> Changed;

@@ -196,14 +196,19 @@ std::vector<PlannedParse> coverArms(const SourceIndex &Index, Solver &S,
       const Compilation *Unit = First ? Index.compilationOf(V, Holds) : nullptr;
       if (!Unit)
         continue;
-      Cond Goal = Unit->When & V->Arms[Arm];
+      const std::vector<Reached> Inside = Unit->visits();
+      const Reached &Own =
+          *llvm::find_if(Inside, [&](const Reached &R) { return R.In == V; });
+      Cond Goal = Unit->When & Own.When & V->Arms[Arm];
       Arms.remove({File, Arm});
-      for (const Visit *Other : Unit->visits())
+      for (const Reached &Other : Inside)
         Arms.remove_if([&](const auto &Wanted) {
-          const bool Fits = Wanted.first == Other->File &&
-                            S.possible(Goal, Other->Arms[Wanted.second]);
+          const Cond There = Wanted.first == Other.In->File
+                                 ? Other.When & Other.In->Arms[Wanted.second]
+                                 : Never;
+          const bool Fits = S.possible(Goal, There);
           if (Fits)
-            Goal &= Other->Arms[Wanted.second];
+            Goal &= There;
           return Fits;
         });
       if (auto All = findWitness(S, Goal))

@@ -49,15 +49,31 @@ Selections::Selections(const DeviceSummary &Summary) : Summary(Summary) {
   }
 
   for (const auto &[Start, From] : Summary.Seeds)
-    for (std::vector<std::string> Work{Start}; !Work.empty();) {
-      const std::string Slot = std::move(Work.back());
-      Work.pop_back();
-      if (Summary.Reduced.contains(Slot) ||
-          !Tainted.try_emplace({From.What, Slot}, From.Where).second)
-        continue;
-      if (const auto It = Summary.Flows.find(Slot); It != Summary.Flows.end())
-        llvm::append_range(Work, It->second);
+    spread(Start, From);
+}
+
+/// A value that enters a function as an argument does not leave it as the
+/// result: that would hand it to every other caller too.
+void Selections::spread(const std::string &Start,
+                        const DeviceSummary::Origin &From) {
+  std::set<std::pair<std::string, bool>> Seen;
+  for (std::vector<std::pair<std::string, bool>> Work{{Start, false}};
+       !Work.empty();) {
+    const auto [Slot, Passed] = std::move(Work.back());
+    Work.pop_back();
+    if (Summary.Reduced.contains(Slot) || !Seen.emplace(Slot, Passed).second)
+      continue;
+    Tainted.try_emplace({From.What, Slot}, From.Where);
+    const auto Flows = Summary.Flows.find(Slot);
+    if (Flows == Summary.Flows.end())
+      continue;
+    for (const StringRef Next : Flows->second) {
+      const bool IsLocal = Next.contains('@'), IsParameter = Next.contains('$');
+      const bool IsResult = !IsLocal && !IsParameter && Next.contains('/');
+      if (!IsResult || !Passed)
+        Work.emplace_back(Next, IsLocal ? Passed : IsParameter);
     }
+  }
 }
 
 bool Selections::canBe(const Call &At, const std::string &Kind,

@@ -37,6 +37,7 @@ public:
   bool checksRankAgainstCount(const Selection &S) const;
 
 private:
+  void spread(const std::string &Start, const DeviceSummary::Origin &From);
   bool canBe(const Call &At, const std::string &Kind, const std::string &Host,
              unsigned Depth) const;
   std::optional<Place> origin(llvm::ArrayRef<std::string> Slots,

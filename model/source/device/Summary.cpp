@@ -33,7 +33,9 @@ public:
                  FunctionReader *Outer = nullptr, const Stmt *Lambda = nullptr)
       : Function(Function), Out(Out), Outer(Outer), Lambda(Lambda),
         Sources(Function.getASTContext().getSourceManager()),
-        Key(keyOf(&Function)), Names(Function), Graph(Function, Names) {}
+        Key(Outer ? Outer->Key : keyOf(&Function)),
+        Names(Outer ? Paths(Outer->Names, Function) : Paths(Function)),
+        Graph(Function, Names) {}
 
   void run() {
     std::vector<const Stmt *> All;
@@ -185,7 +187,7 @@ private:
         if (const auto *Variable = dyn_cast<VarDecl>(D))
           flow(Variable->getInit(), slotOf(Variable));
     if (const auto *Return = dyn_cast<ReturnStmt>(S))
-      flow(Return->getRetValue(), Key);
+      flow(Return->getRetValue(), keyOf(&Function));
     if (const auto *Loop = dyn_cast<ForStmt>(S))
       if (const auto *Bound =
               dyn_cast_or_null<BinaryOperator>(stripped(Loop->getCond()));
