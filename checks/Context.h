@@ -42,6 +42,8 @@ private:
 
 /// Adds a note at the definition \p M, unless that is a `-D`.
 void noteDefinition(Finding &F, const Macro &M, const llvm::Twine &Message);
+/// Makes a finding on any conditional that leads to \p Arm the cause of \p F.
+void restOn(Finding &F, const SourceFile &File, uint32_t Arm);
 
 } // namespace everyflag
 

@@ -45,13 +45,14 @@ std::vector<Finding> triage(std::vector<Finding> Findings, Tree &Files) {
     const auto Text = llvm::expectedToOptional(Files.read(F.Where.File));
     return Text && isSuppressed(*Text, F.Where.Line, F.Check);
   });
-  std::set<std::pair<std::string, unsigned>> Causes;
+  std::map<std::pair<std::string, unsigned>, std::set<std::string>> Causes;
   for (const Finding &F : Findings)
-    if (F.Level != Severity::Note && F.RestsOn.empty())
-      Causes.emplace(F.Where.File, F.Where.Line);
+    if (F.Level != Severity::Note)
+      Causes[{F.Where.File, F.Where.Line}].insert(F.Check);
   llvm::erase_if(Findings, [&](const Finding &F) {
-    return llvm::any_of(
-        F.RestsOn, [&](const auto &Line) { return Causes.contains(Line); });
+    return llvm::any_of(F.RestsOn, [&](const auto &Line) {
+      return Causes[Line].size() > Causes[Line].count(F.Check);
+    });
   });
 
   const auto Identity = [](const Finding &F) {

@@ -5,16 +5,6 @@
 namespace everyflag {
 namespace {
 
-void restOn(Finding &F, const SourceFile &File, uint32_t Arm) {
-  for (; Arm != 0; Arm = File.Arms[Arm].Parent)
-    for (uint32_t Link = Arm; Link != 0; Link = File.Arms[Link].Previous) {
-      const Directive &D = File.opener(Link);
-      const Place First = File.place(D.Begin);
-      for (unsigned Line = First.Line; Line <= File.place(D.End).Line; ++Line)
-        F.RestsOn.emplace_back(First.File, Line);
-    }
-}
-
 void report(Context &C, IndexedBuild &Build, const ConfirmedGap &Proved) {
   constexpr size_t MaxNotes = 3;
   const Gap &G = *Proved.Where;
@@ -37,7 +27,10 @@ void report(Context &C, IndexedBuild &Build, const ConfirmedGap &Proved) {
            "declared only if " +
                (D->File->isConditional(D->Arm)
                     ? D->File->spellCondition(D->Arm)
-                    : describe(Build.valid(), G.Declared, G.Used))});
+                    : describe(Build.Index.Scope.S, G.Declared,
+                               Build.Index.Scope.S.possible(G.Declared, G.Used)
+                                   ? G.Used
+                                   : Always))});
   }
   if (!G.What->Through.empty())
     F.Notes.push_back(

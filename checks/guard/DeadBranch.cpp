@@ -35,6 +35,56 @@ bool isSwitchedOffByHand(const Directive &D) {
   return false;
 }
 
+/// Whether another test before or around \p Arm names the same macro as it.
+bool repeatsMacro(const SourceFile &File, uint32_t Arm) {
+  for (uint32_t Outer = Arm; Outer != 0; Outer = File.Arms[Outer].Parent)
+    for (uint32_t Link = Outer; Link != 0; Link = File.Arms[Link].Previous)
+      for (const MacroTest &Other : File.testsOf(Link))
+        if (Link != Arm &&
+            llvm::any_of(File.testsOf(Arm), [&](const MacroTest &Own) {
+              return Own.At.Word == Other.At.Word;
+            }))
+          return true;
+  return false;
+}
+
+/// Whether the test of \p Link, in the chain of the dead \p Arm, is of a macro
+/// that is set by hand, or about a machine that the variables leave out.
+bool isExcused(Solver &Any, const Visit &V, uint32_t Link, uint32_t Arm) {
+  const SourceFile &File = *V.File;
+  const auto Tests =
+      llvm::seq(File.Arms[Link].FirstTest, File.Arms[Link].EndTest);
+  const auto FollowsOptions = [&](uint32_t Test) {
+    return llvm::any_of(
+        V.Tested[Test]->Entries, [&](const MacroState::Entry &E) {
+          return Any.logic().mentions(E.When, VariableKind::Option);
+        });
+  };
+  return llvm::any_of(Tests, [&](uint32_t Test) {
+    const MacroState &State = *V.Tested[Test];
+    const bool ByDefined = File.Tests[Test].ByDefined;
+    if (!State.where([](const Macro &M) { return M.Value.has_value(); })
+             .isFalse())
+      return !repeatsMacro(File, Arm) || !Any.possible(V.Holds[Link]) ||
+             (!ByDefined && Any.implies(State.Defined, V.Holds[Link]));
+    const bool InSources =
+        State
+            .where([](const Macro &M) {
+              return M.Origin != MacroOrigin::Source || M.isGenerated();
+            })
+            .isFalse();
+    const Cond Around = V.Arms[File.Arms[Arm].Parent];
+    const bool Settled = !Any.possible(Around, V.Holds[Link]) ||
+                         Any.implies(Around, V.Holds[Link]);
+    if (!repeatsMacro(File, Arm) &&
+        ((InSources && Settled) || llvm::none_of(Tests, FollowsOptions)))
+      return true;
+    // `MODE == MODE_FAST` has a constant in it, but is no switch.
+    return !varies(Any, State, ByDefined) &&
+           (ByDefined || Tests.size() == 1 || State.Defined.isFalse());
+  });
+}
+
 Reason whyDead(IndexedBuild &Build, Solver &Any, const Visit &V, uint32_t Arm) {
   const SourceFile &File = *V.File;
   Logic &L = Any.logic();
@@ -56,28 +106,9 @@ Reason whyDead(IndexedBuild &Build, Solver &Any, const Visit &V, uint32_t Arm) {
     Result = Reason::Target;
 
   for (uint32_t Link = Arm; Link != 0 && Result != Reason::Alive;
-       Link = File.Arms[Link].Previous) {
-    const everyflag::Arm &A = File.Arms[Link];
-    if (isSwitchedOffByHand(File.opener(Link)))
+       Link = File.Arms[Link].Previous)
+    if (isSwitchedOffByHand(File.opener(Link)) || isExcused(Any, V, Link, Arm))
       return Reason::Alive;
-    for (uint32_t Test = A.FirstTest; Test < A.EndTest; ++Test) {
-      const MacroState &State = *V.Tested[Test];
-      const bool Fixed = !varies(Any, State, File.Tests[Test].ByDefined);
-      // `MODE == MODE_FAST` has a constant in it, but is no switch.
-      if (Fixed && (File.Tests[Test].ByDefined ||
-                    A.EndTest - A.FirstTest == 1 || State.Defined.isFalse()))
-        return Reason::Alive;
-    }
-    // An SDK or a platform that the table does not list might pass the test.
-    if (!Any.possible(V.Holds[Link]) &&
-        llvm::any_of(llvm::seq(A.FirstTest, A.EndTest), [&](uint32_t Test) {
-          return !V.Tested[Test]
-                      ->where(
-                          [](const Macro &M) { return M.Value.has_value(); })
-                      .isFalse();
-        }))
-      return Reason::Alive;
-  }
   return Result;
 }
 
@@ -100,7 +131,9 @@ void run(Context &C) {
         if (Known.Why == Reason::Alive)
           break;
         const bool Reached =
-            Build.Index.Scope.S.possible(V->Arms[Arm], V->Built);
+            Build.Index.Scope.S.possible(V->Arms[Arm], V->Built) ||
+            llvm::any_of(V->Holes,
+                         [&](const auto &Hole) { return Hole.first == Arm; });
         Known = {std::max(Known.Why, Reached ? Reason::Alive
                                              : whyDead(Build, Any, *V, Arm)),
                  &Build};
@@ -127,6 +160,7 @@ void run(Context &C) {
                      Causes[static_cast<size_t>(Known.Why)]);
     F.Build = Known.Build->Model.File;
     F.Condition = "never";
+    restOn(F, *File, Arm);
     if (const uint32_t Before = File->Arms[Arm].Previous)
       F.Notes.push_back(
           {File->place(File->opener(Before).Begin), "the arm before it"});

@@ -25,7 +25,7 @@ bool forbids(const SourceFile &File, const MacroTest &Test) {
          });
 }
 
-void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
+bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                size_t Index) {
   const MacroTest &Test = File.Tests[Index];
   const auto &Generated = Build.Index.Scope.GeneratedMacros;
@@ -33,16 +33,16 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   if (Sites == Generated.end() || !Build.Index.claims(&File) || File.Template ||
       File.Arms[Test.Arm].IsGuard || expectsAbsence(File, Test) ||
       forbids(File, Test))
-    return;
+    return false;
   const MacroSite &Site = Sites->second.front();
   if (fileTypeOf(Site.File->Path) != FileType::Header ||
       Site.File->Guard == Test.At.Word)
-    return;
+    return false;
   const auto Proof =
       findEvidence(Build, Build.compiling(), File, [&](const Visit &V) {
         const MacroState *State = V.Tested[Index];
-        if (!State || !Build.compiling().possible(
-                          V.Built & V.evaluated(Test.Arm), !State->touched()))
+        if (!State || !Build.Index.Scope.Quick.possible(!State->Touched,
+                                                        Build.noSwitches()))
           return Never;
         const Cond Matters = Build.Index.after(*Site.File, Test.At.Word)
                                  ->where([&](const Macro &M) {
@@ -50,11 +50,14 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                                           (Test.ByDefined || !M.isWord("0")) &&
                                           !M.Site.isDefault();
                                  });
-        return (V.evaluated(Test.Arm) - State->touched()) & Matters &
-               Build.Model.Generated.at(Site.File->Path).When;
+        const Cond Missed = (V.evaluated(Test.Arm) - State->Touched) & Matters &
+                            Build.Model.Generated.at(Site.File->Path).When;
+        return Build.compiling().possible(V.Built & Missed, Build.noSwitches())
+                   ? Missed
+                   : Never;
       });
   if (!Proof || !Proof->Example.Certain)
-    return;
+    return false;
 
   // An include that leads nowhere may be meant to reach the header.
   const llvm::StringRef Header = llvm::sys::path::filename(Site.File->Path);
@@ -63,9 +66,9 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   if (llvm::any_of(Unread, [&](llvm::StringRef Spelling) {
         return C.Subject.mayHave(llvm::sys::path::filename(Spelling));
       }))
-    return;
-  const bool Later = llvm::any_of(Proof->Unit->visits(), [&](const Visit *V) {
-    return V->File == Site.File && Proof->holds(V->Arms[0]);
+    return false;
+  const bool Later = llvm::any_of(Proof->Unit->visits(), [&](const Reached &R) {
+    return R.In->File == Site.File && Proof->holds(R.When);
   });
   Finding &F = C.report(Proof->severity(), File, Test.At,
                         "'" + Test.At.text() + "' is tested " +
@@ -77,12 +80,15 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   if (const SourceFile *Main = Proof->Unit->Root->File; Main != &File)
     F.Notes.push_back({Main->place(0), "in the unit that starts here"});
   Proof->describe(F);
+  return true;
 }
 
 void run(Context &C) {
   C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
+    // One include mends all the tests of a file.
     for (size_t Index = 0; Index < File.Tests.size(); ++Index)
-      checkTest(C, Build, File, Index);
+      if (checkTest(C, Build, File, Index))
+        return;
   });
 }
 

@@ -33,8 +33,9 @@ void run(Context &C) {
       const llvm::StringRef Word = Test.At.text();
       if (Known.isDefined(Test.At.Word))
         continue;
-      const auto Meant = Known.nearest(Word);
       const auto Variable = findVariable(C.Subject, *File, Word);
+      const Dictionary::Entry *Meant =
+          Variable ? Known.prefixed(Word) : Known.nearest(Word);
       // Testing both spellings is how code follows a rename in another project.
       if ((!Meant && !Variable) || Known.isDefinedInText(Word) ||
           (Meant &&
