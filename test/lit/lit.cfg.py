@@ -1,0 +1,27 @@
+import os
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+root = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+build = os.path.join(root, "build")
+
+config.name = "everyflag"
+config.suffixes = [".test"]
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_exec_root = os.path.join(build, "lit")
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(build, "bin"), "/usr/lib/llvm-22/bin", os.environ["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.substitutions += [
+    # Writes the test's files into a fresh folder and goes there.
+    ("%unpack", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
+    # The expectations are all the findings that there are.
+    ("%expect", "FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:"),
+    # Runs a command, which has to end with this status.
+    *((rf"%exits\({n}\)", f"""bash -c '"$@"; test $? = {n}' exits""") for n in (1, 2)),
+    ("%python", sys.executable),
+    ("%root", root),
+]

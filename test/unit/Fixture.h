@@ -1,0 +1,41 @@
+// A project held in memory, with its build read and its sources indexed.
+
+#ifndef EVERYFLAG_TEST_UNIT_FIXTURE_H
+#define EVERYFLAG_TEST_UNIT_FIXTURE_H
+
+#include "model/source/Project.h"
+
+namespace everyflag {
+
+class Fixture {
+public:
+  /// By name, relative to the project. One of them is the build file.
+  explicit Fixture(const std::map<std::string, std::string> &Contents);
+
+  /// Why the build could not be read, or empty.
+  std::string Failure;
+
+  IndexedBuild &build() { return *Subject->Builds.front(); }
+  /// Each option as `NAME=a|b`, its default first.
+  std::vector<std::string> options();
+  /// The conditions, as people read them, under which...
+  std::string refused();
+  std::string built(llvm::StringRef File);
+  /// \p Text is as after `-D`.
+  std::string defines(llvm::StringRef File, llvm::StringRef Text);
+  std::string usesNvcc(llvm::StringRef File);
+  /// ...the first place that has \p Text, in any source, is compiled.
+  std::string compiled(llvm::StringRef Text);
+  std::vector<std::string> skipped();
+
+private:
+  std::string inUnits(llvm::StringRef File,
+                      llvm::function_ref<Cond(const Flags &)> Holds);
+
+  std::unique_ptr<Tree> Files;
+  std::unique_ptr<Project> Subject;
+};
+
+} // namespace everyflag
+
+#endif

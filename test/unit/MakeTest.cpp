@@ -1,0 +1,88 @@
+#include "test/unit/Fixture.h"
+#include <gmock/gmock.h>
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+namespace everyflag {
+namespace {
+
+Fixture makefile(const std::string &Code,
+                 std::map<std::string, std::string> More = {}) {
+  More["Makefile"] = Code;
+  More.try_emplace("a.cpp");
+  More.try_emplace("b.cpp");
+  return Fixture(More);
+}
+
+/// Where \p Code puts -DX into F.
+std::string when(const std::string &Code) {
+  return makefile(Code + "\na.o: a.cpp\n\t$(CXX) $(F) -c $<\n")
+      .defines("a.cpp", "X=1");
+}
+
+TEST(Make, ConditionalsAndFlavours) {
+  EXPECT_EQ(when("A ?= 0\nifeq ($(A),1)\nF = -DX\nendif"), "A=1");
+  EXPECT_EQ(when("ifdef A\nelse ifdef B\nF += -DX\nendif"), "A=\"\" && B=1");
+  EXPECT_EQ(when("F = $(G)\nG := -DX"), "always");
+  EXPECT_EQ(when("G := -DY\nF := $(G)\nG := -DX"), "never");
+  EXPECT_EQ(when("a.o: F = -DX"), "always");
+}
+
+TEST(Make, Functions) {
+  EXPECT_EQ(when("F = $(addprefix -D,$(patsubst %.h,%,$(notdir dir/X.h)))"),
+            "always");
+  EXPECT_EQ(when("A ?= 0\nF = $(foreach n,Y X,$(if $(filter 1,$(A)),-D$(n)))"),
+            "A=1");
+  EXPECT_EQ(when("define add\nF += -D$(1)\nendef\nifdef A\n$(eval $(call "
+                 "add,X))\nendif"),
+            "A=1");
+  EXPECT_EQ(when("W ?= zip\nup = $(eval R := $$(subst z,Z,$(1)))$(R)\nF = $(if "
+                 "$(findstring pool,$(call up,$(W))),-DX)"),
+            "W:pool");
+}
+
+TEST(Make, Options) {
+  EXPECT_THAT(makefile("A ?= 0\nF = $(if $(filter 0,$(A)),,-DX)\nall: "
+                       "a.cpp\n\tc++ $(F) $<\n")
+                  .options(),
+              ElementsAre("A=0|1"));
+  EXPECT_THAT(makefile("W ?=\nifneq ($(findstring a,$(W))$(findstring "
+                       "b,$(W)),)\nendif\nSDK_HOME ?= /opt\n")
+                  .options(),
+              ElementsAre("W=a+b"));
+  EXPECT_EQ(makefile("A ?= 0\nifeq ($(A),1)\n$(error no)\nendif\n").refused(),
+            "A=1");
+}
+
+TEST(Make, RulesAndGoals) {
+  Fixture F =
+      makefile("all: a.o\ngpu: b.o\n%.o: %.cpp\n\tnvcc -x cu -c $< -o $@\n");
+  EXPECT_EQ(F.built("a.cpp"), "MAKECMDGOALS=\"\"");
+  EXPECT_EQ(F.usesNvcc("b.cpp"), "MAKECMDGOALS=gpu");
+  EXPECT_EQ(makefile("CPPFLAGS = -DX\nall: a.o\n").defines("a.cpp", "X=1"),
+            "always");
+}
+
+TEST(Make, IncludesAndRecursion) {
+  EXPECT_EQ(
+      makefile("include x.mk\nall: a.o\n", {{"x.mk", "CXXFLAGS += -DX\n"}})
+          .defines("a.cpp", "X=1"),
+      "always");
+  EXPECT_EQ(makefile("all:\n\t$(MAKE) -C sub F=-DX\n",
+                     {{"sub/Makefile", "all:\n\tc++ $(F) ../b.cpp\n"}})
+                .defines("b.cpp", "X=1"),
+            "always");
+}
+
+TEST(Make, SaysWhatItCannotRead) {
+  EXPECT_THAT(when("ifeq ($(shell which zip),)\nF = -DX\nendif"),
+              HasSubstr("$(shell which zip)"));
+  EXPECT_THAT(makefile("A = 1\nB := $(A\n").Failure, HasSubstr("Makefile:2: "));
+  EXPECT_THAT(makefile("A = $(A)\nB := $(A)\n").skipped(),
+              Contains(HasSubstr("refers to itself")));
+}
+
+} // namespace
+} // namespace everyflag

@@ -1,0 +1,45 @@
+#include "model/source/Parse.h"
+#include "model/source/device/Vocabulary.h"
+#include "model/vendor/Api.h"
+#include "model/vendor/Declarations.h"
+#include <gmock/gmock.h>
+
+namespace everyflag {
+namespace {
+
+TEST(Vendor, TellsWhoseANameIs) {
+  EXPECT_EQ(vendorOfName("cudaStreamCreate"), Vendor::Nvidia);
+  EXPECT_EQ(vendorOfName("rocblas_dgemm"), Vendor::Amd);
+  EXPECT_EQ(vendorOfName("current"), std::nullopt);
+  EXPECT_EQ(vendorOfSwitch("LIB_USE_ROCM"), Vendor::Amd);
+  EXPECT_EQ(vendorOfSwitch("LIB_CUDA_GRAPHS"), std::nullopt);
+}
+
+TEST(Vendor, TellsHostKindsFromDeviceKinds) {
+  EXPECT_EQ(sideOf("MEM_CPU_FINE"), Side::Host);
+  EXPECT_EQ(sideOf("kDeviceCPU"), Side::Host);
+  EXPECT_EQ(sideOf("isGPUBacked"), Side::Device);
+  EXPECT_EQ(sideOf("HostToDevice"), Side::Neither);
+  EXPECT_EQ(sideOf("CudaHost"), Side::Neither);
+}
+
+TEST(Vendor, BuiltInDeclarationsCompile) {
+  for (const std::vector<const char *> &Libraries :
+       {std::vector{"cudart", "cuda", "nccl"}, {"hip"}}) {
+    ParseInput Input;
+    Input.Root = "/p";
+    Input.Main = "/p/a.cpp";
+    std::string &Text = Input.Files[Input.Main] = declareLanguage().str();
+    for (const char *Library : Libraries)
+      Text += declareLibrary(Library, [](llvm::StringRef) { return true; });
+    Text += "int probe = undeclared;\n";
+    std::vector<std::string> Messages;
+    for (const CompileError &E : parse(Input).Errors)
+      Messages.push_back(E.Message);
+    EXPECT_THAT(Messages, testing::ElementsAre(
+                              "use of undeclared identifier 'undeclared'"));
+  }
+}
+
+} // namespace
+} // namespace everyflag
