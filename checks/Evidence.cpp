@@ -20,6 +20,15 @@ bool Evidence::isProof() const {
          !holds(Unit->Start->Command.Incomplete);
 }
 
+bool Evidence::dependsOnMachine() const {
+  const Logic &L = Build->Index.logic();
+  return Example.Exotic || !Example.Certain ||
+         llvm::any_of(L.support(When), [&](VariableId Id) {
+           return L.variable(Id).Kind == VariableKind::Probe &&
+                  L.valueIn(Example.Values, Id) != L.variable(Id).Usual;
+         });
+}
+
 std::string Evidence::phrase() const {
   if (!Unit->isClaimed())
     return "if " + everyflag::describe(Build->valid(), When);
@@ -29,7 +38,7 @@ std::string Evidence::phrase() const {
       Target = Text;
     else
       With += " " + shellQuote((llvm::Twine(Option) + "=" + Text).str());
-  if (With.empty() && (Example.Exotic || !Example.Certain))
+  if (With.empty() && dependsOnMachine())
     return "when building " + Target + " if " +
            everyflag::describe(Build->valid(), When);
   return "when building " + Target + " with" +
@@ -41,7 +50,7 @@ void Evidence::describe(Finding &F) const {
   Logic &L = Build->Index.logic();
   F.Build = Model.File;
   F.Condition = everyflag::describe(Build->valid(), When);
-  F.DependsOnMachine = Example.Exotic || !Example.Certain;
+  F.DependsOnMachine = dependsOnMachine();
   F.Witness = settingsOf(Model, Example.Values);
   if (Unit && Unit->isClaimed() && holds(usualValues(L, VariableKind::Switch)))
     F.Reproduce = {Model.System, Model.File, F.Witness, Unit->Target};

@@ -23,6 +23,7 @@ struct Evidence {
   const Macro *meaning(const MacroState &State) const;
   /// Whether it rests on no unknown, no hand-set macro and no unusual machine.
   bool isProof() const;
+  bool dependsOnMachine() const;
   Severity severity() const {
     return isProof() ? Severity::Error : Severity::Warning;
   }

@@ -73,6 +73,9 @@ bool isExcused(Solver &Any, const Visit &V, uint32_t Link, uint32_t Arm) {
               return M.Origin != MacroOrigin::Source || M.isGenerated();
             })
             .isFalse();
+    if (InSources && !ByDefined && Tests.size() == 1 &&
+        State.Entries.size() == 1 && !Any.possible(V.Holds[Link]))
+      return true;
     const Cond Around = V.Arms[File.Arms[Arm].Parent];
     const bool Settled = !Any.possible(Around, V.Holds[Link]) ||
                          Any.implies(Around, V.Holds[Link]);

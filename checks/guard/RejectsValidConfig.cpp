@@ -24,6 +24,10 @@ void reportStop(Context &C, IndexedBuild &Build, const Stop &S) {
                   : "the build stops here"});
   if (const SourceFile *Main = Proof->Unit->Root->File; Main != S.File)
     F.Notes.push_back({Main->place(0), "in the unit that starts here"});
+  for (const auto &[Outer, When] : Proof->Unit->visits())
+    for (const Inclusion &I : Outer->Inclusions)
+      if (I.Inner == Proof->In && I.At && Proof->holds(When & I.When))
+        restOn(F, *Outer->File, I.At->Arm);
   Proof->describe(F);
 }
 

@@ -203,6 +203,15 @@ Value Algebra::concat(const Value &A, const Value &B) {
   if (A.size() == 1 && B.size() == 1 && A[0].When.isTrue() &&
       B[0].When.isTrue())
     return {{Always, A[0].Text + B[0].Text}};
+  // At a separator nothing is glued, and no element need be split in two.
+  const Element Gap{Always, ""};
+  if ((B.size() > 1 && B.front() == Gap) || (A.size() > 1 && A.back() == Gap)) {
+    const bool InFront = B.size() > 1 && B.front() == Gap;
+    Value Result(A.begin(), A.end() - (InFront ? 0 : 1));
+    appendUnder(Result, {Gap}, simplify(!present(InFront ? A : B)));
+    Result.insert(Result.end(), B.begin() + (InFront ? 1 : 0), B.end());
+    return Result;
+  }
   Ends Left = splitLast(A), Right = splitFirst(B);
   const auto EndsInBlank = [](const Element &E) {
     return !E.Text.empty() && Blanks.contains(E.Text.back());
@@ -359,6 +368,9 @@ Cond Algebra::equal(const Value &A, const Value &B) {
 
 Cond Algebra::hasElement(const Value &List, StringRef Item) {
   return anyElement(List, [&](StringRef Text) {
+    // One question for the item, or n unknown items would ask n * n.
+    if (Symbols::in(Text) && Symbols::in(Item) && Text != Item)
+      return Syms.question("listed", Item.str());
     // A symbol may itself be a list.
     return Syms.lone(Text) && !Symbols::in(Item) ? Syms.contains(Text, Item)
                                                  : Syms.equal(Text, Item);

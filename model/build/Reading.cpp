@@ -23,7 +23,7 @@ void Reading::refuse(Cond If, const llvm::Twine &Message) {
     Model.Constraints.push_back({Path & If, Here, Syms.display(Message.str())});
 }
 
-void Reading::fail(Place Where, const llvm::Twine &Message) {
+void Reading::fail(const Place &Where, const llvm::Twine &Message) {
   if (!Failure)
     Failure =
         (relativePath(std::filesystem::current_path().string(), Where.File) +

@@ -32,7 +32,7 @@ public:
   /// Configurations that get here, and in which \p If holds, are not valid.
   void refuse(Cond If, const llvm::Twine &Message);
   /// Stops the reading: the build tool would reject the file too.
-  void fail(Place Where, const llvm::Twine &Message);
+  void fail(const Place &Where, const llvm::Twine &Message);
   /// Counts one command. False once reading should stop.
   bool step();
   /// Completes the model, or returns the failure.

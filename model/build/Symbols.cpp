@@ -211,7 +211,9 @@ Cond Symbols::atLeast(StringRef Text, int64_t Bound, bool IsVersion) {
                      Bound);
   // Searches give -1, and a variable holds no negative numbers.
   if (Bound <= 0)
-    return Bound < 0 ? Always : !question("negative", {Text.str()});
+    return Bound < 0 || nameOf(Text).starts_with("position(")
+               ? Always
+               : !question("negative", {Text.str()});
   return L.atLeast(L.declare({.Name = "number(" + nameOf(Text) + ")",
                               .Kind = kindOf(Text.str()),
                               .Max = Variable::Unbounded}),

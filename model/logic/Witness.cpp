@@ -71,7 +71,7 @@ public:
     auto Values = S.solve(Hard);
     if (!Values)
       return std::nullopt;
-    return finish(std::move(*Values));
+    return finish(*Values);
   }
 
 private:
@@ -163,7 +163,7 @@ private:
     return false;
   }
 
-  Witness finish(Configuration Values) {
+  Witness finish(const Configuration &Values) {
     // The solver also assigns variables that only earlier questions mention.
     Witness W;
     for (const VariableId Id : Involved)

@@ -27,6 +27,12 @@ Confirmer::Confirmer(IndexedBuild &Build, ParseAll Parse)
     Plain &= usualValues(Build.Index.logic(), Kind);
 }
 
+/// A local, a member or a scoped enumerator, which no other header can declare.
+static bool isInScopeOfProject(const Gap &G) {
+  return llvm::any_of(
+      G.Nearby, [](const Declarer *D) { return D->In != Scope::Namespace; });
+}
+
 /// The macros that the file itself offers as switches for the use or for its
 /// declarations. Defining any other by hand is the user's own risk.
 static llvm::StringSet<> offeredSwitches(const Gap &G, const Sources &Project) {
@@ -45,7 +51,8 @@ static llvm::StringSet<> offeredSwitches(const Gap &G, const Sources &Project) {
           if (llvm::all_of(Project.definitionsOf(Test.At.Word),
                            [](const MacroSite &Site) {
                              return Site.isDefault() &&
-                                    Site.At->Operands.size() > 1;
+                                    Site.At->Operands.size() > 1 &&
+                                    !Site.File->Arms[Site.At->Arm].HasCode;
                            }))
             Result.insert(Test.At.text());
   return Result;
@@ -60,14 +67,21 @@ Cond Confirmer::goalOf(const Gap &G) {
         return D->File != G.At->File;
       }))
     return Never;
+  // What only other systems declare, and all use, is a name of Linux's own.
+  const Cond Linux = platformIs(L, "Linux");
+  if (!isInScopeOfProject(G) && !G.Declared.isFalse() &&
+      !Build.compiling().possible(G.Declared, Linux) &&
+      !L.mentions(G.At->Arms[G.What->Arm], VariableKind::Option) &&
+      L.mentions(G.Declared, VariableKind::Platform))
+    return Never;
   const llvm::StringSet<> Offered = offeredSwitches(G, Build.Index.project());
   Cond Declared = G.Declared, Untouched = Always;
   for (const VariableId Id : L.support(Goal)) {
     const Variable &V = L.variable(Id);
     if (V.Kind == VariableKind::Switch && !Offered.contains(macroOf(V)))
       Untouched &= L.atDefault(Id);
-    if (!G.In->isClaimed() ||
-        (V.Kind != VariableKind::Unknown && V.Name != CxxDriver))
+    if ((V.Kind != VariableKind::Unknown && V.Name != CxxDriver) ||
+        Build.Index.Scope.CommandMacros.contains(macroOf(V)))
       continue;
     Declared = L.substitute(Declared, {{Id, 0}}) |
                L.substitute(Declared, {{Id, 1}}) |
@@ -186,11 +200,6 @@ std::map<const Gap *, uint32_t> Confirmer::run(ArrayRef<Trial> Trials) {
   return Rejected;
 }
 
-static bool isInScopeOfProject(const Gap &G) {
-  return llvm::any_of(
-      G.Nearby, [](const Declarer *D) { return D->In != Scope::Namespace; });
-}
-
 /// Schedules the parse in which the error must be gone. False if an absent
 /// header takes the declaration's place.
 bool Confirmer::compare(ConfirmedGap &C, std::vector<Trial> &Controls,
@@ -201,7 +210,8 @@ bool Confirmer::compare(ConfirmedGap &C, std::vector<Trial> &Controls,
   // Without one, only another target's flags turn the declaration on.
   const auto Nearest = findNearest(
       Any, Together ? G.Used & G.Declared : G.Declared, C.Example.Values);
-  if (!isInScopeOfProject(G)) {
+  if (!isInScopeOfProject(G) ||
+      (G.What->IsUnqualified && G.What->Locals.empty())) {
     const std::vector<std::string> Without =
         Nearest ? unreadHeaders(Build.Index, *G.In, *Nearest)
                 : std::vector<std::string>();
@@ -212,7 +222,8 @@ bool Confirmer::compare(ConfirmedGap &C, std::vector<Trial> &Controls,
             unsettled(G, "depends on " + Header + ", which is not read"));
         return false;
       }
-      C.Doubt = C.Doubt.empty() ? Header : C.Doubt;
+      if (C.Doubt.empty() && !isInScopeOfProject(G))
+        C.Doubt = Header;
     }
   }
   if (Together && Nearest)

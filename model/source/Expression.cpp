@@ -89,7 +89,7 @@ private:
   std::optional<Item> take(Items &Pending) {
     Failed |= ++Steps > MaxExpansionSteps;
     while (!Pending.empty() && !Failed) {
-      const Item Next = std::move(Pending.back());
+      Item Next = std::move(Pending.back());
       Pending.pop_back();
       if (!Next.EndsMacro)
         return Next;

@@ -284,6 +284,7 @@ private:
         U.Locals.push_back(Site);
       }
     U.Others = Index.candidates(Word, How, Owner);
+    U.IsUnqualified = How == Access::Plain;
     if ((U.Locals.empty() && U.Others->empty()) ||
         isBuiltinVariable(Word->getName()))
       return;

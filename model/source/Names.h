@@ -31,6 +31,8 @@ struct Use {
   /// argument.
   Declarers Through, DroppedBy;
   bool InAssert = false;
+  /// Whether lookup goes on to the outer scopes.
+  bool IsUnqualified = false;
 };
 
 class NameIndex {

@@ -142,13 +142,10 @@ fileSystemOf(const ParseInput &Input) {
 } // namespace
 
 ParseResult parse(const ParseInput &Input, Inspector Inspect) {
-  std::vector<std::string> Command{"clang",
-                                   "-fsyntax-only",
-                                   "-w",
-                                   "-ferror-limit=0",
-                                   "-fno-spell-checking",
-                                   "-fno-caret-diagnostics",
-                                   "-resource-dir=" EVERYFLAG_CLANG_RESOURCES};
+  std::vector<std::string> Command{
+      "clang",           "-fsyntax-only",          "-w",
+      "-ferror-limit=0", "-fno-spell-checking",    "-fno-caret-diagnostics",
+      "-resource-dir",   EVERYFLAG_CLANG_RESOURCES};
   llvm::append_range(Command, Input.Arguments);
   llvm::append_values(Command, "-include",
                       llvm::is_contained(Input.Arguments, "c") ? "stdlib.h"

@@ -27,20 +27,16 @@ Solver &IndexedBuild::valid() {
     std::vector<Stop> Constraints;
     llvm::copy_if(stops(), std::back_inserter(Constraints),
                   [](const Stop &S) { return S.Kind == StopKind::Constraint; });
-    Valid =
-        std::make_unique<Solver>(Index.logic(), avoiding(Index, Constraints));
+    Valid = std::make_unique<Solver>(Index.logic(),
+                                     avoiding(Index, Constraints, false));
   }
   return *Valid;
 }
 
 Solver &IndexedBuild::compiling() {
-  if (llvm::all_of(stops(), [](const Stop &S) {
-        return S.Kind == StopKind::Constraint;
-      }))
-    return valid();
   if (!Compiling)
     Compiling =
-        std::make_unique<Solver>(Index.logic(), avoiding(Index, stops()));
+        std::make_unique<Solver>(Index.logic(), avoiding(Index, stops(), true));
   return *Compiling;
 }
 

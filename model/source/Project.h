@@ -22,7 +22,8 @@ public:
   /// Solves within what the build files and the sources' constraints accept.
   Solver &valid();
   /// Like valid(), but without the configurations that reach any `#error`: one
-  /// that stops there shows no other fault.
+  /// that stops there shows no other fault. Nor has it the machines that the
+  /// sources never mention.
   Solver &compiling();
   /// Holds where no macro is defined by hand.
   Cond noSwitches();

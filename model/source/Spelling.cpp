@@ -72,7 +72,11 @@ bool Dictionary::isDefinedInText(StringRef Macro) {
         continue;
       if (Before.rtrim().ends_with("define") ||
           Before.rtrim().ends_with("define01") ||
-          (!IsVariable && Before.ends_with("-D")))
+          (!IsVariable && Before.ends_with("-D")) ||
+          (!Before.ends_with("{") &&
+           Text.take_front(At).rsplit('\n').second.contains_insensitive(
+               "_definitions(") &&
+           !Before.ends_with("BOOL:")))
         return It->second = true;
     }
   }
@@ -112,7 +116,8 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
       return Word.starts_with("_") &&
              (OfGpu || (Word.ends_with("_") &&
                         Word.starts_with("__") != Word.ends_with("__")));
-    return Word.size() > MinLength + 1 && isOneEditApart(Word, Meant);
+    return Word.size() > MinLength + 1 && isOneEditApart(Word, Meant) &&
+           (OfGpu || Meant.trim('_').size() > 4);
   }
   if (Word.starts_with("_") || Meant.starts_with("_"))
     return false;

@@ -1,6 +1,8 @@
 #include "model/source/Stops.h"
 
+#include "model/build/Machine.h"
 #include "model/logic/Witness.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace everyflag {
 
@@ -80,13 +82,38 @@ std::vector<Stop> findStops(SourceIndex &Index) {
   return Result;
 }
 
-Cond avoiding(SourceIndex &Index, llvm::ArrayRef<Stop> Stops) {
+/// The machines that no source has a word about, and so does not support.
+static Cond unsupportedMachines(Logic &L, const Tokenizer &Words) {
+  const std::array<std::pair<Cond, llvm::StringRef>, 6> Machines{
+      {{platformIs(L, "Windows"), "_WIN32 _WIN64 WIN32 _MSC_VER"},
+       {platformIs(L, "Darwin"), "__APPLE__ __MACH__"},
+       {processorIs(L, "aarch64"), "__aarch64__ __ARM_NEON _M_ARM64"},
+       {processorIs(L, "ppc64le"),
+        "__powerpc__ __powerpc64__ __PPC__ __PPC64__"},
+       {compilerIs(L, "IntelLLVM"), "__INTEL_LLVM_COMPILER"},
+       {compilerIs(L, "NVHPC"), "__NVCOMPILER __PGI"}}};
+  Cond Result = Never;
+  for (const auto &[When, Macros] : Machines)
+    if (llvm::none_of(llvm::split(Macros, ' '), [&](llvm::StringRef Word) {
+          return Words.hasSeen(Word);
+        }))
+      Result |= When;
+  return Result;
+}
+
+Cond avoiding(SourceIndex &Index, llvm::ArrayRef<Stop> Stops,
+              bool SupportedOnly) {
   Logic &L = Index.logic();
   Cond Result = usualValues(L, VariableKind::Foreign);
   const Cond NoSwitches = usualValues(L, VariableKind::Switch);
+  const auto Avoid = [&](Cond When) {
+    if (Index.Scope.S.possible(Result - When, NoSwitches))
+      Result &= !When;
+  };
   for (const Stop &S : Stops)
-    if (Index.Scope.S.possible(Result - S.When, NoSwitches))
-      Result &= !S.When;
+    Avoid(S.When);
+  if (SupportedOnly)
+    Avoid(unsupportedMachines(L, Index.project().Words));
   return Index.build().Valid & Result;
 }
 

@@ -29,8 +29,10 @@ std::vector<Stop> findStops(SourceIndex &Index);
 
 /// Where the build files accept the configuration, its compilers are the
 /// build's own, and no stop of \p Stops is reached. A stop is left out if it
-/// would leave no configuration that needs no macro defined by hand.
-Cond avoiding(SourceIndex &Index, llvm::ArrayRef<Stop> Stops);
+/// would leave no configuration that needs no macro defined by hand. If \p
+/// SupportedOnly, the machine is also one that the sources mention.
+Cond avoiding(SourceIndex &Index, llvm::ArrayRef<Stop> Stops,
+              bool SupportedOnly);
 
 } // namespace everyflag
 

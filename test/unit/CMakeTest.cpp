@@ -60,6 +60,12 @@ TEST(CMake, ManyConditionalAppendsStayCheap) {
     Code += "option(O" + std::to_string(I) + " \"\" OFF)\nif(O" +
             std::to_string(I) + ")\nset(L ${L} -DD" + std::to_string(I) +
             ")\nendif()\n";
+  std::string Glued;
+  for (int I = 0; I < 100; ++I)
+    Glued += "if(O" + std::to_string(I) + ")\nset(G \"${G};x" +
+             std::to_string(I) + "\")\nendif()\n";
+  EXPECT_EQ(when(Code + Glued + "list(FIND G x57 At)", "NOT At EQUAL -1"),
+            "O57");
   EXPECT_EQ(
       script(
           Code +
@@ -160,6 +166,12 @@ TEST(CMake, SaysWhatItCannotRead) {
   EXPECT_THAT(script("set(V \"open").Failure, HasSubstr("CMakeLists.txt:5: "));
   EXPECT_THAT(script("function(f)\nf()\nendfunction()\nf()").skipped(),
               Contains(HasSubstr("nested too deeply")));
+  EXPECT_THAT(
+      script("find_package(Z)\nfunction(f l)\nget_target_property(n ${l} "
+             "INTERFACE_LINK_LIBRARIES)\nf(${n})\nf(${n})\nendfunction()\nf(${"
+             "Z_LIBRARY})")
+          .skipped(),
+      Contains(HasSubstr("recursion is not followed")));
   EXPECT_THAT(script("while(1)\nendwhile()").skipped(),
               Contains(HasSubstr("iterations only")));
 }

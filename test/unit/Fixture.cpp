@@ -12,7 +12,7 @@ namespace everyflag {
 
 Fixture::Fixture(const std::map<std::string, std::string> &Contents) {
   const auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  Disk->setCurrentWorkingDirectory("/");
+  llvm::cantFail(llvm::errorCodeToError(Disk->setCurrentWorkingDirectory("/")));
   for (const auto &[Path, Text] : Contents)
     Disk->addFile("/p/" + Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
   Files = std::make_unique<Tree>(Disk, "/p");

@@ -282,6 +282,7 @@ Cond Interpreter::evaluate(Operands Args) {
         continue;
       }
       std::vector<Operand> Several;
+      Several.reserve(C.Items.size());
       for (const std::string &Item : C.Items)
         Several.push_back({literal(Item)});
       Under(C.When, Several);

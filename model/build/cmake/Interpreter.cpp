@@ -7,6 +7,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "llvm/ADT/ScopeExit.h"
 using llvm::SaveAndRestore;
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -22,6 +23,7 @@ void read(Reading &R) {
   I.Vars.set("CMAKE_BINARY_DIR", Binary);
   I.runFolder(Source, Binary);
   generate(I);
+  R.S.Ration = UINT64_MAX;
 }
 
 Interpreter::Interpreter(Reading &R) : R(R), Vars(R) {}
@@ -114,6 +116,9 @@ void Interpreter::runBlock(llvm::ArrayRef<Command> Commands) {
 
 void Interpreter::run(const Command &C) {
   const SaveAndRestore Running(Current, &C);
+  // Pruning is only an economy, so no one command may spend much on it.
+  constexpr uint64_t EffortOfCommand = 3000;
+  R.S.Ration = R.S.effort() + EffortOfCommand;
   R.Here.Line = C.Line;
   if (C.Name == "if")
     runIf(C);
@@ -332,6 +337,18 @@ Interpreter::Arguments Interpreter::bind(const Routine &Callee, Operands Args) {
 void Interpreter::call(const Routine &Callee, Operands Args) {
   if (Depth >= Reading::MaxCallDepth)
     return R.skip("calls are nested too deeply");
+  // Each unknown argument could lead to another, without end.
+  const Value Given = flatten(Args);
+  const bool Blind =
+      !Given.empty() &&
+      llvm::all_of(Given, [](const Element &E) { return Symbols::in(E.Text); });
+  if (Blind && !CalledBlind.insert(Callee.Definition).second)
+    return R.skip(
+        "this recursion is not followed through values that are not known");
+  const llvm::scope_exit Leave([&] {
+    if (Blind)
+      CalledBlind.erase(Callee.Definition);
+  });
   const Arguments Bound = bind(Callee, Args);
   const SaveAndRestore Deeper(Depth, Depth + 1);
   const SaveAndRestore Where(R.Here, Place{Callee.File});

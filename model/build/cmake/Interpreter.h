@@ -6,6 +6,7 @@
 #include "model/build/cmake/Scopes.h"
 #include "model/build/cmake/Syntax.h"
 #include "model/build/cmake/Targets.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace everyflag::cmake {
 
@@ -111,6 +112,8 @@ private:
   const Arguments *MacroArguments = nullptr;
   ExitConditions Exits;
   unsigned Depth = 0;
+  /// The routines under way whose arguments are all unknown.
+  llvm::SmallPtrSet<const Command *, 4> CalledBlind;
 };
 
 } // namespace everyflag::cmake

@@ -102,6 +102,16 @@ private:
   }
 
   Value find(StringRef Item) {
+    // Most searches only ask whether the item is there.
+    constexpr int Few = 6;
+    if (llvm::count_if(List,
+                       [](const Element &E) { return !E.When.isTrue(); }) > Few)
+      return either(R.simplify(R.hasElement(List, Item)),
+                    R.Syms.derived(
+                        "position",
+                        {Item.str(), R.Syms.unknown("the list at line " +
+                                                    llvm::Twine(R.Here.Line))}),
+                    "-1");
     Value Result, Before;
     Cond Found = Never;
     for (const Element &E : List) {

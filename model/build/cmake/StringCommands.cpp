@@ -4,6 +4,9 @@
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/Regex.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+#include "llvm/Support/SHA1.h"
+#include "llvm/Support/SHA256.h"
 
 using llvm::StringRef;
 
@@ -96,6 +99,15 @@ static std::optional<std::string> compute(Words Args) {
   return std::nullopt;
 }
 
+/// Scripts use hashes as keys, for which that of a symbol's stand-in will do.
+static std::string hash(StringRef Mode, StringRef Text) {
+  const llvm::ArrayRef<uint8_t> Bytes = llvm::arrayRefFromStringRef(Text);
+  if (Mode == "MD5")
+    return llvm::toHex(llvm::MD5::hash(Bytes), true);
+  return Mode == "SHA1" ? llvm::toHex(llvm::SHA1::hash(Bytes), true)
+                        : llvm::toHex(llvm::SHA256::hash(Bytes), true);
+}
+
 static void findText(Interpreter &I, Words Args) {
   const StringRef Text = Args[1], Part = Args[2];
   const size_t At = Args.size() > 4 ? Text.rfind(Part) : Text.find(Part);
@@ -120,9 +132,10 @@ static void stringByCase(Interpreter &I, Words Args) {
   if (Mode == "CONFIGURE" && Args.size() >= 3)
     return I.Vars.set(
         Args[2], configureLine(I, Args[1], llvm::is_contained(Args, "@ONLY")));
+  if (Args.size() == 3 && (Mode == "MD5" || Mode == "SHA1" || Mode == "SHA256"))
+    return I.Vars.set(Args[1], hash(Mode, Args[2]));
   const bool NamedFirst = Mode == "TIMESTAMP" || Mode == "JSON" ||
-                          Mode == "UUID" || Mode == "MD5" ||
-                          Mode.starts_with("SHA");
+                          Mode == "UUID" || Mode.starts_with("SHA");
   const auto Result =
       llvm::any_of(Args, Symbols::in) ? std::nullopt : compute(Args);
   if (Result)
