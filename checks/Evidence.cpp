@@ -20,13 +20,20 @@ bool Evidence::isProof() const {
          !holds(Unit->Start->Command.Incomplete);
 }
 
-bool Evidence::dependsOnMachine() const {
-  const Logic &L = Build->Index.logic();
-  return Example.Exotic || !Example.Certain ||
-         llvm::any_of(L.support(When), [&](VariableId Id) {
-           return L.variable(Id).Kind == VariableKind::Probe &&
-                  L.valueIn(Example.Values, Id) != L.variable(Id).Usual;
-         });
+std::string Evidence::machine() const {
+  Logic &L = Build->Index.logic();
+  Cond Given = Always;
+  for (const VariableId Id : L.support(When)) {
+    const Variable &V = L.variable(Id);
+    const int64_t Value = L.valueIn(Example.Values, Id);
+    if (V.Kind == VariableKind::Option ||
+        (Value == V.Usual &&
+         (V.Kind != VariableKind::Unknown || Example.Certain)))
+      Given &= L.equals(Id, Value);
+  }
+  return Build->valid().implies(Given, When)
+             ? ""
+             : everyflag::describe(Build->valid(), When, Given);
 }
 
 std::string Evidence::phrase() const {
@@ -38,11 +45,11 @@ std::string Evidence::phrase() const {
       Target = Text;
     else
       With += " " + shellQuote((llvm::Twine(Option) + "=" + Text).str());
-  if (With.empty() && dependsOnMachine())
-    return "when building " + Target + " if " +
-           everyflag::describe(Build->valid(), When);
-  return "when building " + Target + " with" +
-         (With.empty() ? " the default options" : With);
+  const std::string Machine = machine();
+  if (With.empty() && Machine.empty())
+    With = " the default options";
+  return "when building " + Target + (With.empty() ? "" : " with" + With) +
+         (Machine.empty() ? "" : " if " + Machine);
 }
 
 void Evidence::describe(Finding &F) const {
@@ -50,7 +57,7 @@ void Evidence::describe(Finding &F) const {
   Logic &L = Build->Index.logic();
   F.Build = Model.File;
   F.Condition = everyflag::describe(Build->valid(), When);
-  F.DependsOnMachine = dependsOnMachine();
+
   F.Witness = settingsOf(Model, Example.Values);
   if (Unit && Unit->isClaimed() && holds(usualValues(L, VariableKind::Switch)))
     F.Reproduce = {Model.System, Model.File, F.Witness, Unit->Target};

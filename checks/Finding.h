@@ -35,8 +35,6 @@ struct Finding {
   /// The top build file; empty if the project has none.
   std::string Build;
   std::string Condition = "always";
-  /// Whether the condition asks more of the machine than the usual.
-  bool DependsOnMachine = false;
   Settings Witness;
   std::optional<Invocation> Reproduce;
 

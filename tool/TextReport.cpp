@@ -56,8 +56,6 @@ static void printFinding(raw_ostream &Out, const Finding &F) {
     printHeading(Out, Note.Where, Severity::Note, Note.Message);
     Out << '\n';
   }
-  if (F.DependsOnMachine && !StringRef(F.Message).contains(F.Condition))
-    Out << "  only if: " << printable(F.Condition) << '\n';
   if (F.Reproduce)
     Out << "  reproduce: " << printable(F.Reproduce->command(workingFolder()))
         << '\n';

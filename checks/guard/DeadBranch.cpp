@@ -65,8 +65,7 @@ bool isExcused(Solver &Any, const Visit &V, uint32_t Link, uint32_t Arm) {
     const bool ByDefined = File.Tests[Test].ByDefined;
     if (!State.where([](const Macro &M) { return M.Value.has_value(); })
              .isFalse())
-      return !repeatsMacro(File, Arm) || !Any.possible(V.Holds[Link]) ||
-             (!ByDefined && Any.implies(State.Defined, V.Holds[Link]));
+      return !repeatsMacro(File, Arm);
     const bool InSources =
         State
             .where([](const Macro &M) {
@@ -99,8 +98,12 @@ Reason whyDead(IndexedBuild &Build, Solver &Any, const Visit &V, uint32_t Arm) {
   Reason Result = Reason::Alive;
   if (!Any.possible(Local))
     Result = Reason::Conditionals;
-  else if (!V.Claimed || L.mentions(Local, VariableKind::Platform) ||
-           L.mentions(Local, VariableKind::Version))
+  else if (!V.Claimed || llvm::any_of(L.support(Local), [&](VariableId Id) {
+             return llvm::is_contained({VariableKind::Platform,
+                                        VariableKind::Version,
+                                        VariableKind::Probe},
+                                       L.variable(Id).Kind);
+           }))
     return Reason::Alive;
   else if (!Build.Index.Scope.S.possible(Local))
     Result = Reason::Build;

@@ -50,7 +50,9 @@ bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                                           (Test.ByDefined || !M.isWord("0")) &&
                                           !M.Site.isDefault();
                                  });
+        const Cond Right = Build.Index.holdsAfter(*Site.File, V, Test.Arm);
         const Cond Missed = (V.evaluated(Test.Arm) - State->Touched) & Matters &
+                            choose(V.Holds[Test.Arm], !Right, Right) &
                             Build.Model.Generated.at(Site.File->Path).When;
         return Build.compiling().possible(V.Built & Missed, Build.noSwitches())
                    ? Missed

@@ -146,11 +146,13 @@ private:
     for (unsigned Attempt = 0; Attempt < Attempts; ++Attempt) {
       std::vector<Cond> Settled = Stricter;
       settleFewest(Settled);
+      preferUsual(Settled, Loose);
       const auto Values = S.solve(Settled);
       if (!Values)
         return false;
       const auto Escape = escape(*Values, Loose);
       if (!Escape) {
+        Hard = std::move(Settled);
         for (const VariableId Id : Options)
           Hard.push_back(L.equals(Id, L.valueIn(*Values, Id)));
         return true;

@@ -49,8 +49,10 @@ template <int64_t Usual> Number version(const Machine &M, StringRef Macro) {
 
 /// Major * A + Minor * B, for each release.
 template <Vendor V, int64_t A, int64_t B>
-Number release(const Machine &M, StringRef) {
+Number release(const Machine &M, StringRef Macro) {
+  const Cond Listed = !foreign(M.L, "a release that is not listed");
   Number Result;
+  addTerms(Result, version<0>(M, Macro), !Listed);
   const VariableId Id = sdkVersion(M.L, V);
   const llvm::ArrayRef<Release> All = releases(V);
   const auto Value = [&](size_t I) {
@@ -60,8 +62,8 @@ Number release(const Machine &M, StringRef) {
     while (End < All.size() && Value(End) == Value(First))
       ++End;
     addTerms(Result, constant(Value(First)),
-             M.L.atLeast(Id, static_cast<int64_t>(First)) -
-                 M.L.atLeast(Id, static_cast<int64_t>(End)));
+             Listed & (M.L.atLeast(Id, static_cast<int64_t>(First)) -
+                       M.L.atLeast(Id, static_cast<int64_t>(End))));
   }
   return Result;
 }

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/BitVector.h"
 
+#include "model/source/Expression.h"
 #include "llvm/Support/Path.h"
 
 using llvm::ArrayRef;
@@ -131,6 +132,32 @@ const Compilation *SourceIndex::compilationOf(const Visit *V,
     if (Has.test(C.Root->Id) && C.isClaimed() == V->Claimed && Holds(C.When))
       return &C;
   return nullptr;
+}
+
+Cond SourceIndex::holdsAfter(const SourceFile &Header, const Visit &V,
+                             uint32_t Arm) {
+  const SourceFile &File = *V.File;
+  const auto Lookup = [&](Name Word) {
+    const MacroState *Given = after(Header, Word);
+    for (const MacroTest &Test : File.testsOf(Arm))
+      if (Test.At.Word == Word)
+        return Scope.Pool.overlay(
+            V.Tested[&Test - File.Tests.data()],
+            Given->where([](const Macro &M) { return M.isGenerated(); }),
+            Given);
+    const ArrayRef<MacroSite> Sites = project().definitionsOf(Word);
+    return Sites.size() == 1
+               ? Scope.Pool.assign(Given, !Given->Touched,
+                                   Scope.Pool.fromSource(Sites[0]))
+               : Given;
+  };
+  const Directive &D = File.opener(Arm);
+  if (D.Kind != tok::pp_if && D.Kind != tok::pp_elif)
+    return File.isNegated(File.testsOf(Arm)[0]) ? !Lookup(D.macro())->Defined
+                                                : Lookup(D.macro())->Defined;
+  return evaluate(D.Operands, {Scope.Quick, project().Words, Lookup,
+                               [](StringRef) { return Always; }})
+      .Holds;
 }
 
 const MacroState *SourceIndex::after(const SourceFile &File, Name Macro) {

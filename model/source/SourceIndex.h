@@ -57,6 +57,8 @@ public:
   const Compilation *compilationOf(const Visit *V, Evaluator &Holds) const;
   /// What \p Macro is after including \p File and nothing else.
   const MacroState *after(const SourceFile &File, Name Macro);
+  /// Where the test of \p Arm would hold if \p Header had been included first.
+  Cond holdsAfter(const SourceFile &Header, const Visit &V, uint32_t Arm);
 
 private:
   /// Passes Built down from the roots among the visits since \p From.

@@ -113,9 +113,10 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
                        (Meant.contains("CUDA") || Meant.contains("HIP") ||
                         Meant.contains("NVCC"));
     if (Word.trim('_') == Meant.trim('_'))
-      return Word.starts_with("_") &&
-             (OfGpu || (Word.ends_with("_") &&
-                        Word.starts_with("__") != Word.ends_with("__")));
+      return OfGpu ? Word.starts_with("_") || Word.ends_with("_")
+                   : Word.starts_with("_") &&
+                         ((Word.ends_with("_") &&
+                           Word.starts_with("__") != Word.ends_with("__")));
     return Word.size() > MinLength + 1 && isOneEditApart(Word, Meant) &&
            (OfGpu || Meant.trim('_').size() > 4);
   }

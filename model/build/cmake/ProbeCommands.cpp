@@ -53,6 +53,15 @@ static void findPackage(Interpreter &I, Words Args) {
       !llvm::is_contained(Args, "NO_MODULE") &&
       !I.R.Here.File.ends_with("/Find" + Args[0] + ".cmake")) {
     I.Vars.set(Package.str() + "_FIND_REQUIRED", either(Required, "1", ""));
+    Value Components;
+    bool Listing = false;
+    for (const StringRef Word : Args.drop_front())
+      if (Word.ends_with("COMPONENTS") ||
+          llvm::is_contained({"REQUIRED", "QUIET", "MODULE", "EXACT"}, Word))
+        Listing = Word.ends_with("COMPONENTS") || Word == "REQUIRED";
+      else if (Listing)
+        Components.push_back({Always, Word.str()});
+    I.Vars.set(Package.str() + "_FIND_COMPONENTS", Components);
     InProject = runModule(I, "Find" + Args[0]);
   }
   I.when(!InProject, [&] {
