@@ -83,6 +83,14 @@ Workspace::open(const std::string &Root, std::vector<std::string> Paths,
   return Result;
 }
 
+llvm::Expected<std::unique_ptr<Workspace>>
+Workspace::open(StringRef Given, const Arguments &Args) {
+  auto Path = resolvePath(Given);
+  if (!Path)
+    return Path.takeError();
+  return open(findRoot(*Path), {*Path}, Args);
+}
+
 static llvm::Error checkPins(const Pins &Pinned,
                              llvm::ArrayRef<BuildModel> Builds) {
   for (const auto &Pin : Pinned) {

@@ -29,7 +29,12 @@ public:
   open(const std::string &Root, std::vector<std::string> Paths,
        const Arguments &Args);
 
+  /// The project of one path, as the user gave it.
+  static llvm::Expected<std::unique_ptr<Workspace>> open(llvm::StringRef Given,
+                                                         const Arguments &Args);
+
   Tree Files;
+  std::vector<std::string> Paths;
   std::vector<BuildModel> Builds;
   std::vector<Unchecked> Skipped;
 
@@ -42,8 +47,6 @@ public:
 
 private:
   llvm::Error readBuilds(const Arguments &Args);
-
-  std::vector<std::string> Paths;
   std::vector<llvm::GlobPattern> Excludes;
 };
 

@@ -112,6 +112,10 @@ llvm::Expected<StringRef> Tree::read(StringRef Path) {
   StringRef Text = Buffer->getBuffer();
   if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
     return llvm::createStringError("the file is UTF-16; save it as UTF-8");
+  if (Text.rtrim('\n').contains('\r') && !Text.rtrim('\n').contains('\n') &&
+      Text.count('\r') > 1)
+    return llvm::createStringError(
+        "its lines end in CR alone; save it with LF or CRLF");
   Text.consume_front("\xEF\xBB\xBF");
   return Text;
 }

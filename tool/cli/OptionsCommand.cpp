@@ -106,15 +106,13 @@ static void printText(Project &Subject,
 }
 
 llvm::Expected<ExitCode> runOptions(const Arguments &Args) {
-  auto Path = resolvePath(Args.Paths.empty() ? "." : Args.Paths.front());
-  if (!Path)
-    return Path.takeError();
-  auto Opened = Workspace::open(findRoot(*Path), {*Path}, Args);
+  auto Opened =
+      Workspace::open(Args.Paths.empty() ? "." : Args.Paths.front(), Args);
   if (!Opened)
     return Opened.takeError();
   Workspace &Space = **Opened;
   if (Space.Builds.empty())
-    return llvm::createStringError(shown(*Path) +
+    return llvm::createStringError(shown(Space.Paths.front()) +
                                    ": no CMakeLists.txt or Makefile here");
   Project Subject(
       Space.Files, std::move(Space.Builds), [](StringRef) { return false; },

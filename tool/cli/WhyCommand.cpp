@@ -31,22 +31,19 @@ llvm::Expected<ExitCode> runWhy(const Arguments &Args) {
   unsigned Line = 0;
   if (Digits.getAsInteger(10, Line))
     return llvm::createStringError("'" + Args.Subject + "' is not FILE:LINE");
-  auto Path = resolvePath(Given);
-  if (!Path)
-    return Path.takeError();
-  auto Opened = Workspace::open(findRoot(*Path), {*Path}, Args);
+  auto Opened = Workspace::open(Given, Args);
   if (!Opened)
     return Opened.takeError();
   Workspace &Space = **Opened;
+  const std::string &Path = Space.Paths.front();
   Project Subject(
       Space.Files, std::move(Space.Builds), [](StringRef) { return false; },
       [](const llvm::Twine &) {});
-  const SourceFile *File = Subject.Code.load(*Path);
+  const SourceFile *File = Subject.Code.load(Path);
   if (!File) {
     const auto Why =
-        llvm::find_if(Subject.Code.Skipped, [&](const Unchecked &U) {
-          return U.Where.File == *Path;
-        });
+        llvm::find_if(Subject.Code.Skipped,
+                      [&](const Unchecked &U) { return U.Where.File == Path; });
     return llvm::createStringError(shown(Why->Where) + ": " + Why->Reason);
   }
   const uint32_t Start = File->offsetOfLine(Line);
@@ -56,7 +53,7 @@ llvm::Expected<ExitCode> runWhy(const Arguments &Args) {
   // A directive's own line counts as part of the arm that it opens.
   const uint32_t Arm =
       File->armAt(std::min(File->Text.find('\n', Start), File->Text.size()));
-  results() << printable(shown(Place{*Path, Line}))
+  results() << printable(shown(Place{Path, Line}))
             << (File->isConditional(Arm)
                     ? " is under " + printable(File->spellCondition(Arm))
                     : " is under no #if")
