@@ -22,6 +22,11 @@ std::optional<Fault> faultOf(const Selections &Known, const Selection &S) {
       Numa && S.Index->Kind.empty())
     return Fault{Index + " is a NUMA node, not a device",
                  {{*Numa, "it comes from here"}}};
+  const llvm::StringRef LastName =
+      llvm::StringRef(S.Index->Text)
+          .substr(S.Index->Text.find_last_of(".>") + 1);
+  if (namesNumaNode(LastName))
+    return Fault{Index + " names a NUMA node, not a device", {}};
   if (const auto Rank = Known.origin(S, Seed::Rank);
       Rank && !Known.checksRankAgainstCount(S))
     return Fault{Index + " comes from a rank and can exceed the number of "
@@ -39,10 +44,11 @@ std::optional<Fault> faultOf(const Selections &Known, const Selection &S) {
   if (const auto Use = Known.hostUse(S))
     Result.Notes.push_back(
         {*Use, "for a host kind, the index is used like this"});
-  const bool NamedForDevice =
-      sideOf(llvm::StringRef(S.Index->Text)
-                 .substr(S.Index->Text.find_last_of(".>") + 1)) == Side::Device;
-  if (const Selection *Twin = NamedForDevice ? nullptr : Known.guardedTwin(S))
+  const bool NamedForDevice = sideOf(LastName) == Side::Device;
+  // A flag such as `useGpu` is usually tested far from the call.
+  const bool IsFlag = *Host == "true" || *Host == "false";
+  if (const Selection *Twin =
+          NamedForDevice || IsFlag ? nullptr : Known.guardedTwin(S))
     Result.Notes.push_back(
         {Twin->At->Where, "here only device kinds select it"});
   if (Result.Notes.empty() && (NamedForDevice || !Selections::isInHostArm(S)))
@@ -119,10 +125,10 @@ long as the machine has more GPUs than nodes. A rank works until the launcher
 gives each process one GPU. Then the call fails with "invalid device ordinal".
 Select a device only for device kinds, and reduce a rank by the device count.
 
-A kind is an enumeration that has both host and device enumerators. Tests of it
-are followed through predicates, switches, early returns and callers; a test
-that cannot be worked out counts as a guard. A rank is left alone once it is
-reduced, or compared with the device count.
+A kind is an enumeration that has both host and device enumerators, or a bool
+such as onHost. Tests of it are followed through predicates, switches, early
+returns and callers; a test that cannot be worked out counts as a guard. A rank
+is left alone once it is reduced, or compared with the device count.
 )",
     .Bad = R"(
 hipSetDevice(buffer.index);

@@ -30,7 +30,7 @@ bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   const MacroTest &Test = File.Tests[Index];
   const auto &Generated = Build.Index.Scope.GeneratedMacros;
   const auto *Sites = Generated.find(Test.At.Word);
-  if (Sites == Generated.end() || !Build.Index.claims(&File) || File.Template ||
+  if (Sites == Generated.end() || File.Template ||
       File.Arms[Test.Arm].IsGuard || expectsAbsence(File, Test) ||
       forbids(File, Test))
     return false;
@@ -58,7 +58,9 @@ bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                    ? Missed
                    : Never;
       });
-  if (!Proof || !Proof->Example.Certain)
+  // A header that nothing includes may count on whoever will.
+  if (!Proof || !Proof->Example.Certain ||
+      fileTypeOf(Proof->Unit->Root->File->Path) == FileType::Header)
     return false;
 
   // An include that leads nowhere may be meant to reach the header.

@@ -230,7 +230,7 @@ private:
     if (const auto It = Locals.find(Object.Word); It != Locals.end() && !Nested)
       for (const auto &[D, Site] : llvm::reverse(It->second))
         if (isVisible(*D))
-          return D->Type;
+          return Locals.contains(D->Type) ? nullptr : D->Type;
     const Declarers &All =
         *Index.candidates(Object.Word, Nested ? Access::Member : Access::Plain,
                           Nested ? nullptr : currentClass());

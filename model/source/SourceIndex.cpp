@@ -73,7 +73,10 @@ Environment &SourceIndex::standalone() {
     for (const Element &Folder : E.Command.IncludeFolders)
       Add(Folder.Text);
   for (const auto &Entry : build().Generated)
-    Add(llvm::sys::path::parent_path(Entry.first));
+    for (StringRef Folder = llvm::sys::path::parent_path(Entry.first);
+         isWithin(project().Files.root(), Folder);
+         Folder = llvm::sys::path::parent_path(Folder))
+      Add(Folder);
   for (const char *Usual : {".", "include", "src"})
     Add(joinPath(project().Files.root(), Usual));
   Command.Nvcc = logic().flag("nvcc compiles it", VariableKind::Unknown);

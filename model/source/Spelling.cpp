@@ -117,6 +117,9 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
                    : Word.starts_with("_") &&
                          ((Word.ends_with("_") &&
                            Word.starts_with("__") != Word.ends_with("__")));
+    if (Word.starts_with("_") && lettersOf(Word) == lettersOf(Meant) &&
+        Word.trim('_').lower() != Meant.trim('_').lower())
+      return true;
     return Word.size() > MinLength + 1 && isOneEditApart(Word, Meant) &&
            (OfGpu || Meant.trim('_').size() > 4);
   }

@@ -77,6 +77,10 @@ TEST(Make, IncludesAndRecursion) {
 }
 
 TEST(Make, SaysWhatItCannotRead) {
+  EXPECT_THAT(
+      makefile("all:\n\t$(MAKE) -C notes\n", {{"notes", "no makefile\n"}})
+          .skipped(),
+      Contains(HasSubstr("is not read")));
   EXPECT_THAT(when("ifeq ($(shell which zip),)\nF = -DX\nendif"),
               HasSubstr("$(shell which zip)"));
   EXPECT_THAT(makefile("A = 1\nB := $(A\n").Failure, HasSubstr("Makefile:2: "));

@@ -98,7 +98,7 @@ static void subMake(Reader &M, std::string Folder,
     if (File.empty() && !R.Files.locate(joinPath(Folder, Name)).empty())
       File = Name;
   const StringRef Path = R.Files.locate(joinPath(Folder, File));
-  if (Path.empty() || M.Level == MaxLevel)
+  if (File.empty() || Path.empty() || M.Level == MaxLevel)
     return R.skip("the make that this line starts is not read");
   Reader Child(R, Folder, M.Level + 1);
   inherit(M, Child);

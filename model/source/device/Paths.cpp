@@ -61,22 +61,27 @@ std::optional<CallShape> asCall(const Stmt *S) {
   return Result.Name.empty() ? std::nullopt : std::optional(Result);
 }
 
-Side sideOf(const EnumConstantDecl *Enumerator) {
-  return sideOf(Enumerator->getName());
-}
-
-const EnumDecl *asKind(QualType Type) {
-  const EnumDecl *Enum =
-      Type.isNull() ? nullptr : Type.getNonReferenceType()->getAsEnumDecl();
-  if (!Enum || Enum->getASTContext().getSourceManager().isInSystemHeader(
-                   Enum->getLocation()))
-    return nullptr;
+KindValues valuesOfKind(const ValueDecl *D) {
+  if (!isa<VarDecl, FieldDecl>(D))
+    return {};
+  const QualType Type = D->getType().getNonReferenceType();
+  KindValues Result;
+  if (const Side Named =
+          Type->isBooleanType() ? sideOf(D->getNameAsString()) : Side::Neither;
+      Named != Side::Neither)
+    Result = {{"true", 1, Named},
+              {"false", 0, Named == Side::Host ? Side::Device : Side::Host}};
+  if (const EnumDecl *Enum = Type->getAsEnumDecl();
+      Enum && !D->getASTContext().getSourceManager().isInSystemHeader(
+                  Enum->getLocation()))
+    for (const EnumConstantDecl *E : Enum->enumerators())
+      Result.push_back({E->getNameAsString(), E->getInitVal().getExtValue(),
+                        sideOf(E->getName())});
   const auto Has = [&](Side Wanted) {
-    return llvm::any_of(Enum->enumerators(), [&](const EnumConstantDecl *E) {
-      return sideOf(E) == Wanted;
-    });
+    return llvm::any_of(Result,
+                        [&](const KindValue &V) { return V.Of == Wanted; });
   };
-  return Has(Side::Host) && Has(Side::Device) ? Enum : nullptr;
+  return Has(Side::Host) && Has(Side::Device) ? Result : KindValues();
 }
 
 std::string keyOf(const FunctionDecl *Function) {
@@ -226,13 +231,18 @@ static const ValueDecl *kindAmong(const Range &Siblings,
   const std::vector<std::string> Words = wordsOf(Index->getNameAsString());
   std::vector<const ValueDecl *> Kinds, Alike;
   for (const ValueDecl *Sibling : Siblings) {
-    if (!asKind(Sibling->getType()))
+    if (valuesOfKind(Sibling).empty())
       continue;
     Kinds.push_back(Sibling);
     const std::vector<std::string> Own = wordsOf(Sibling->getNameAsString());
     if (!Own.empty() && !Words.empty() && Own[0] == Words[0])
       Alike.push_back(Sibling);
   }
+  const auto IsBool = [](const ValueDecl *D) {
+    return D->getType()->isBooleanType();
+  };
+  if (!llvm::all_of(Kinds, IsBool))
+    llvm::erase_if(Kinds, IsBool);
   if (Alike.size() == 1)
     return Alike[0];
   return Kinds.size() == 1 ? Kinds[0] : nullptr;
@@ -251,7 +261,7 @@ std::optional<Pairing> Paths::pairingOf(const Expr *Index) const {
     if (!Kind || Object.empty())
       return std::nullopt;
     return Pairing{slotOf(Field), Object + "." + Kind->getNameAsString(),
-                   asKind(Kind->getType())};
+                   valuesOfKind(Kind)};
   }
   const auto *Reference = dyn_cast<DeclRefExpr>(Index);
   if (!Reference)
@@ -262,7 +272,7 @@ std::optional<Pairing> Paths::pairingOf(const Expr *Index) const {
         cast<FunctionDecl>(Variable->getDeclContext())->parameters(), Variable);
     if (!Kind)
       return std::nullopt;
-    return Pairing{slotOf(Variable), of(Kind), asKind(Kind->getType())};
+    return Pairing{slotOf(Variable), of(Kind), valuesOfKind(Kind)};
   }
   const Expr *Value = stripped(valueOf(Index));
   const auto Call = Value ? asCall(Value) : std::nullopt;

@@ -18,10 +18,16 @@ struct CallShape {
 };
 std::optional<CallShape> asCall(const clang::Stmt *S);
 
-/// The enumeration of \p Type if it is the project's and has both host and
-/// device enumerators.
-const clang::EnumDecl *asKind(clang::QualType Type);
-Side sideOf(const clang::EnumConstantDecl *Enumerator);
+struct KindValue {
+  std::string Name;
+  int64_t Value;
+  Side Of;
+};
+using KindValues = std::vector<KindValue>;
+
+/// Empty unless \p D is a kind: of one of the project's enumerations that has
+/// both host and device enumerators, or a bool with a name such as `onHost`.
+KindValues valuesOfKind(const clang::ValueDecl *D);
 
 std::string keyOf(const clang::FunctionDecl *Function);
 std::string slotOf(const clang::ValueDecl *D);
@@ -35,7 +41,7 @@ void forEachStatement(const clang::Stmt *S,
 /// An index and the kind that says what it counts.
 struct Pairing {
   std::string Slot, Kind;
-  const clang::EnumDecl *Enumeration;
+  KindValues Values;
 };
 
 /// The paths of one function.

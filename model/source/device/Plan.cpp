@@ -79,6 +79,11 @@ private:
   /// Notes the kinds' variables, and the other members of classes that have
   /// one.
   void findHolders(const SourceFile &File) {
+    const ArrayRef<Token> Code = File.Code;
+    for (size_t I = 1; I + 1 < Code.size(); ++I)
+      if (Code[I - 1].is(tok::kw_bool) && !Code[I + 1].is(tok::l_paren) &&
+          sideOf(Code[I].text()) != Side::Neither)
+        KindWords.insert(Code[I].Word);
     llvm::DenseSet<Name> Classes;
     for (const Declaration &D : Names.outline(File).Declarations)
       if (Kinds.contains(D.Type) && D.In == Scope::Class && !D.IsEnumerator &&
@@ -91,7 +96,8 @@ private:
   }
 
   bool suggestsFlow(const Token &T) const {
-    if (isSeed(T) || (T.is(tok::identifier) && numaArgumentOf(T.text())))
+    if (isSeed(T) || (T.is(tok::identifier) &&
+                      (numaArgumentOf(T.text()) || namesNumaNode(T.text()))))
       return true;
     return HasSeeds && T.is(tok::identifier) &&
            llvm::any_of(wordsOf(T.text()), [](StringRef Word) {
@@ -151,7 +157,7 @@ private:
   /// A caller may test the kind for the function, so a few are read too.
   void addCallers(Name Function) {
     constexpr size_t MaxCallers = 8;
-    if (Kinds.empty() || Function->getName() == "main" ||
+    if (KindWords.empty() || Function->getName() == "main" ||
         !Called.insert(Function).second)
       return;
     DeviceArms Callers;

@@ -12,7 +12,7 @@ namespace {
 class KindEvaluator {
 public:
   KindEvaluator(const ASTContext &Context, const Paths &Names,
-                const std::string &Kind, const EnumConstantDecl *Value,
+                const std::string &Kind, const KindValue &Value,
                 unsigned Depth = 0)
       : Context(Context), Names(Names), Kind(Kind), Value(Value), Depth(Depth) {
   }
@@ -20,7 +20,7 @@ public:
   std::optional<int64_t> evaluate(const Expr *E) const {
     E = stripped(E);
     if (Names.of(E) == Kind)
-      return Value->getInitVal().getExtValue();
+      return Value.Value;
     if (Expr::EvalResult Constant;
         !E->isInstantiationDependent() && E->EvaluateAsInt(Constant, Context))
       return Constant.Val.getInt().getExtValue();
@@ -97,8 +97,8 @@ private:
     }
     // A predicate from another file is taken at its word.
     if (E->getType()->isBooleanType() && dependsOnKind(E) &&
-        sideOf(Call.Name) != Side::Neither && sideOf(Value) != Side::Neither)
-      return sideOf(Call.Name) == sideOf(Value) ? 1 : 0;
+        sideOf(Call.Name) != Side::Neither && Value.Of != Side::Neither)
+      return sideOf(Call.Name) == Value.Of ? 1 : 0;
     return std::nullopt;
   }
 
@@ -151,7 +151,7 @@ private:
   const ASTContext &Context;
   const Paths &Names;
   const std::string &Kind;
-  const EnumConstantDecl *Value;
+  const KindValue &Value;
   unsigned Depth;
 };
 
@@ -198,11 +198,11 @@ llvm::BitVector FlowGraph::explore(EdgeFilter Follows) const {
 }
 
 bool FlowGraph::reaches(const Stmt *S, const std::string &Kind,
-                        const EnumConstantDecl *Value) {
+                        const KindValue &Value) {
   const auto Block = Blocks.find(S);
   if (Block == Blocks.end())
     return false;
-  const auto [It, New] = Known.try_emplace({Kind, Value});
+  const auto [It, New] = Known.try_emplace({Kind, Value.Value});
   const KindEvaluator Given(Context, Names, Kind, Value);
   if (New)
     It->second = explore([&](const CFGBlock &From, unsigned Edge) {

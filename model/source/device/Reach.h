@@ -18,7 +18,7 @@ public:
   /// branch that depends on the kind in a way that cannot be worked out leads
   /// nowhere, so the answer errs towards no.
   bool reaches(const clang::Stmt *S, const std::string &Kind,
-               const clang::EnumConstantDecl *Value);
+               const KindValue &Value);
   /// Whether every way to \p Later passes \p Earlier.
   bool dominates(const clang::Stmt *Earlier, const clang::Stmt *Later) const;
 
@@ -31,9 +31,7 @@ private:
   clang::ASTContext &Context;
   std::unique_ptr<clang::CFG> Graph;
   llvm::DenseMap<const clang::Stmt *, unsigned> Blocks;
-  std::map<std::pair<std::string, const clang::EnumConstantDecl *>,
-           llvm::BitVector>
-      Known;
+  std::map<std::pair<std::string, int64_t>, llvm::BitVector> Known;
 };
 
 } // namespace everyflag

@@ -75,12 +75,11 @@ private:
     if (!E)
       return;
     if (isa<DeclRefExpr, MemberExpr>(E) && !Names.of(E).empty()) {
-      if (const EnumDecl *Enum = asKind(E->getType()))
-        Kinds[Names.of(E)] = Enum;
-      else if (const auto *Record =
-                   E->getType().isNull()
-                       ? nullptr
-                       : pointee(E->getType())->getAsRecordDecl())
+      const auto *Member = dyn_cast<MemberExpr>(E);
+      addKind(Member ? Member->getMemberDecl()
+                     : cast<DeclRefExpr>(E)->getDecl(),
+              Names.of(E));
+      if (const auto *Record = pointee(E->getType())->getAsRecordDecl())
         addKindFields(*Record, Names.of(E));
     }
     if (isa<CXXThisExpr>(E))
@@ -99,26 +98,29 @@ private:
     return Type->isPointerType() ? Type->getPointeeType() : Type;
   }
 
-  void addKindFields(const RecordDecl &Record, const std::string &Object) {
-    for (const FieldDecl *Field : Record.fields())
-      if (const EnumDecl *Enum = asKind(Field->getType()))
-        Kinds[Object + "." + Field->getNameAsString()] = Enum;
+  void addKind(const ValueDecl *D, const std::string &Path) {
+    if (KindValues Values = valuesOfKind(D); !Values.empty())
+      Kinds[Path] = std::move(Values);
   }
 
-  bool reaches(const Stmt *S, const std::string &Kind,
-               const EnumConstantDecl *Value) {
+  void addKindFields(const RecordDecl &Record, const std::string &Object) {
+    for (const FieldDecl *Field : Record.fields())
+      addKind(Field, Object + "." + Field->getNameAsString());
+  }
+
+  bool reaches(const Stmt *S, const std::string &Kind, const KindValue &Value) {
     return !Assigned.contains(Kind) && Graph.reaches(S, Kind, Value) &&
            (!Outer || Outer->reaches(Lambda, Kind, Value));
   }
 
   KindsAtCall kindsAt(const Stmt *S, const std::string &Kind,
-                      const EnumDecl &Enum) {
+                      const KindValues &Values) {
     KindsAtCall Result;
-    for (const EnumConstantDecl *Value : Enum.enumerators()) {
+    for (const KindValue &Value : Values) {
       if (!reaches(S, Kind, Value))
         continue;
-      if (sideOf(Value) == Side::Host)
-        Result.Hosts.push_back(Value->getNameAsString());
+      if (Value.Of == Side::Host)
+        Result.Hosts.push_back(Value.Name);
       else
         Result.AnyDevice = true;
     }
@@ -224,12 +226,14 @@ private:
     if (const auto *Reference = dyn_cast<DeclRefExpr>(stripped(E));
         Reference && isa<EnumConstantDecl>(Reference->getDecl()))
       Result.Enumerator = Reference->getDecl()->getNameAsString();
+    if (isa<CXXBoolLiteralExpr>(stripped(E)))
+      Result.Enumerator = Result.Text;
     if (const auto Pair = Names.pairingOf(E)) {
       Result.Slot = Pair->Slot;
       Result.Kind = Pair->Kind;
-      for (const EnumConstantDecl *Value : Pair->Enumeration->enumerators())
-        if (sideOf(Value) == Side::Host)
-          Result.HostKinds.push_back(Value->getNameAsString());
+      for (const KindValue &Value : Pair->Values)
+        if (Value.Of == Side::Host)
+          Result.HostKinds.push_back(Value.Name);
     }
     for (const auto &[Numa, Path] : NumaCalls)
       if (!Path.empty() && Path == Result.Path &&
@@ -260,8 +264,8 @@ private:
       if (!Selects)
         flow(Argument, C.Callee + "$" + std::to_string(Index));
     }
-    for (const auto &[Kind, Enum] : Kinds)
-      C.Kinds[Kind] = kindsAt(S, Kind, *Enum);
+    for (const auto &[Kind, Values] : Kinds)
+      C.Kinds[Kind] = kindsAt(S, Kind, Values);
     Out.Calls.push_back(std::move(C));
   }
 
@@ -271,7 +275,7 @@ private:
         E && !Selected.contains(E) ? Names.pairingOf(E) : std::nullopt;
     if (!Pair)
       return;
-    const KindsAtCall Here = kindsAt(S, Pair->Kind, *Pair->Enumeration);
+    const KindsAtCall Here = kindsAt(S, Pair->Kind, Pair->Values);
     if (!Here.Hosts.empty() && !Here.AnyDevice)
       Out.HostUses.try_emplace(Pair->Slot, placeOf(S));
   }
@@ -284,7 +288,7 @@ private:
   std::string Key;
   Paths Names;
   FlowGraph Graph;
-  std::map<std::string, const EnumDecl *> Kinds;
+  std::map<std::string, KindValues> Kinds;
   std::set<std::string> Assigned;
   std::vector<std::pair<const Stmt *, std::string>> NumaCalls;
   llvm::DenseSet<const Stmt *> LoopBounds, Selected;

@@ -14,10 +14,10 @@ class ASTContext;
 
 namespace everyflag {
 
-/// A "kind" is a value of an enumeration that has both host and device
-/// enumerators. A "path" spells an object within one function, as in
-/// `job.inputs[i].unit`, with `$0` for the first parameter and `this` for the
-/// receiver. A "slot" names a variable, field, parameter or result everywhere.
+/// A "kind" is a variable that tells host from device, as valuesOfKind has it.
+/// A "path" spells an object within one function, as in `job.inputs[i].unit`,
+/// with `$0` for the first parameter and `this` for the receiver. A "slot"
+/// names a variable, field, parameter or result everywhere.
 struct Operand {
   /// As the source spells it.
   std::string Text;

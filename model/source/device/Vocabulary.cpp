@@ -30,6 +30,17 @@ Side sideOf(StringRef Identifier) {
   return Device ? Side::Device : Side::Neither;
 }
 
+bool namesNumaNode(StringRef Identifier) {
+  const std::vector<std::string> Words = wordsOf(Identifier);
+  return (llvm::is_contained(Words, "numa") ||
+          (llvm::is_contained(Words, "cpu") &&
+           llvm::is_contained(Words, "socket"))) &&
+         llvm::all_of(Words, [](const std::string &Word) {
+           return llvm::is_contained(
+               {"numa", "node", "cpu", "socket", "id", "index", "idx"}, Word);
+         });
+}
+
 bool isRankVariable(StringRef Name) {
   return Name == "RANK" || Name.ends_with("_RANK") ||
          Name.ends_with("RANKID") || Name == "SLURM_PROCID" ||

@@ -14,6 +14,9 @@ enum class Side : uint8_t { Neither, Host, Device };
 /// of neither.
 Side sideOf(llvm::StringRef Identifier);
 
+/// As `numaNode` and `cpu_socket` do, and `gpuOfNumaNode` does not.
+bool namesNumaNode(llvm::StringRef Identifier);
+
 /// Where a number comes from.
 enum class Seed : uint8_t { Rank, NumaNode, DeviceCount };
 
