@@ -28,7 +28,7 @@ std::optional<Fault> faultOf(const Selections &Known, const Selection &S) {
   if (namesNumaNode(LastName))
     return Fault{Index + " names a NUMA node, not a device", {}};
   if (const auto Rank = Known.origin(S, Seed::Rank);
-      Rank && !Known.checksRankAgainstCount(S))
+      Rank && !Known.checksRanksAgainstDevices())
     return Fault{Index + " comes from a rank and can exceed the number of "
                          "visible devices; reduce it by that number",
                  {{*Rank, "the rank is read here"}}};

@@ -58,14 +58,24 @@ static llvm::StringSet<> offeredSwitches(const Gap &G, const Sources &Project) {
   return Result;
 }
 
+/// The build may compile a file only where the name that it always uses is on.
+static bool mayBeGatedByBuild(const Gap &G, const SourceIndex &Index) {
+  const Logic &L = Index.logic();
+  return !G.At->File->isConditional(G.What->Arm) &&
+         llvm::any_of(L.support(G.Declared), [&](VariableId Id) {
+           return L.variable(Id).Kind != VariableKind::Switch;
+         });
+}
+
 /// Where the gap shows whatever the unknowns are, and whichever compiler the
 /// user names. With one of them wrong, even Clang's error would prove nothing.
 Cond Confirmer::goalOf(const Gap &G) {
   Logic &L = Build.Index.logic();
   const Cond Goal = G.Used - G.Declared;
-  if (!G.In->isClaimed() && llvm::any_of(G.Nearby, [&](const Declarer *D) {
-        return D->File != G.At->File;
-      }))
+  if (!G.In->isClaimed() &&
+      (llvm::any_of(G.Nearby,
+                    [&](const Declarer *D) { return D->File != G.At->File; }) ||
+       mayBeGatedByBuild(G, Build.Index)))
     return Never;
   // What only other systems declare, and all use, is a name of Linux's own.
   const Cond Linux = platformIs(L, "Linux");

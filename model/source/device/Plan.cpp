@@ -12,10 +12,11 @@ namespace {
 
 bool isSeed(const Token &T) {
   if (T.is(tok::string_literal))
-    return isRankVariable(T.text().trim('"'));
-  return T.is(tok::identifier) && (seedReturnedBy(T.text()) ||
-                                   seedWrittenBy(T.text()).value_or(
-                                       Seed::DeviceCount) != Seed::DeviceCount);
+    return seedInEnvironment(T.text().trim('"')).has_value();
+  return T.is(tok::identifier) &&
+         (namesLocalRank(T.text()) || seedReturnedBy(T.text()) ||
+          seedWrittenBy(T.text()).value_or(Seed::DeviceCount) !=
+              Seed::DeviceCount);
 }
 
 class Prefilter {

@@ -57,13 +57,13 @@ Selections::Selections(const DeviceSummary &Summary) : Summary(Summary) {
 void Selections::spread(const std::string &Start,
                         const DeviceSummary::Origin &From) {
   std::set<std::pair<std::string, bool>> Seen;
-  for (std::vector<std::pair<std::string, bool>> Work{{Start, false}};
+  for (std::deque<std::pair<std::string, bool>> Work{{Start, false}};
        !Work.empty();) {
-    const auto [Slot, Passed] = std::move(Work.back());
-    Work.pop_back();
+    const auto [Slot, Passed] = std::move(Work.front());
+    Work.pop_front();
     if (Summary.Reduced.contains(Slot) || !Seen.emplace(Slot, Passed).second)
       continue;
-    Tainted.try_emplace({From.What, Slot}, From.Where);
+    Tainted.try_emplace({From.What, Slot}, Taint{From.Where, Tainted.size()});
     const auto Flows = Summary.Flows.find(Slot);
     if (Flows == Summary.Flows.end())
       continue;
@@ -137,30 +137,42 @@ std::optional<Place> Selections::hostUse(const Selection &S) const {
                                       : std::optional(It->second);
 }
 
-std::optional<Place> Selections::origin(llvm::ArrayRef<std::string> Slots,
-                                        Seed What) const {
+const Selections::Taint *Selections::origin(llvm::ArrayRef<std::string> Slots,
+                                            Seed What) const {
   for (const std::string &Slot : Slots)
     if (const auto It = Tainted.find({What, Slot}); It != Tainted.end())
-      return It->second;
-  return std::nullopt;
+      return &It->second;
+  return nullptr;
 }
 
-std::optional<Place> Selections::origin(const Selection &S, Seed What) const {
+const Selections::Taint *Selections::taintOf(const Selection &S,
+                                             Seed What) const {
   // A wrapper's callers are selections too, and the one at fault is among them.
   StringRef Rest = S.Index->Path;
   if (parameterOf(Rest) && Rest.empty() && S.Index->Kind.empty())
-    return std::nullopt;
+    return nullptr;
   return origin(S.Index->Sources, What);
 }
 
-bool Selections::checksRankAgainstCount(const Selection &S) const {
+std::optional<Place> Selections::origin(const Selection &S, Seed What) const {
+  const Taint *Own = taintOf(S, What);
+  if (!Own || llvm::any_of(All, [&](const Selection &Other) {
+        const Taint *Theirs = taintOf(Other, What);
+        return Theirs && Theirs->From == Own->From &&
+               std::tie(Theirs->Order, Other.At->Where) <
+                   std::tie(Own->Order, S.At->Where);
+      }))
+    return std::nullopt;
+  return Own->From;
+}
+
+bool Selections::checksRanksAgainstDevices() const {
   return llvm::any_of(
       Summary.Comparisons, [&](const DeviceSummary::Comparison &C) {
         const auto Checks = [&](llvm::ArrayRef<std::string> Count,
                                 llvm::ArrayRef<std::string> Other) {
           return origin(Count, Seed::DeviceCount) &&
-                 (origin(Other, Seed::Rank) ||
-                  (C.Function == S.At->Caller && !Other.empty()));
+                 (origin(Other, Seed::Rank) || origin(Other, Seed::RankCount));
         };
         return Checks(C.Left, C.Right) || Checks(C.Right, C.Left);
       });

@@ -31,22 +31,27 @@ public:
   std::optional<Place> hostUse(const Selection &S) const;
 
   /// Where a number of this sort, which reaches the index unreduced, is made.
+  /// Of the selections that one number reaches, only the nearest has an answer.
   std::optional<Place> origin(const Selection &S, Seed What) const;
-  /// Whether the device count is compared with a rank, or with any variable in
-  /// the function of the call.
-  bool checksRankAgainstCount(const Selection &S) const;
+  /// Whether the device count is anywhere compared with a rank or their number.
+  bool checksRanksAgainstDevices() const;
 
 private:
   void spread(const std::string &Start, const DeviceSummary::Origin &From);
   bool canBe(const Call &At, const std::string &Kind, const std::string &Host,
              unsigned Depth) const;
-  std::optional<Place> origin(llvm::ArrayRef<std::string> Slots,
-                              Seed What) const;
+  struct Taint {
+    Place From;
+    /// Lower for a slot that is fewer steps from there.
+    size_t Order;
+  };
+  const Taint *origin(llvm::ArrayRef<std::string> Slots, Seed What) const;
+  const Taint *taintOf(const Selection &S, Seed What) const;
 
   const DeviceSummary &Summary;
   std::vector<Selection> All;
   std::multimap<std::string, const Call *> Callers;
-  std::map<std::pair<Seed, std::string>, Place> Tainted;
+  std::map<std::pair<Seed, std::string>, Taint> Tainted;
 };
 
 /// The function's own name, from the key that a Call has for it.

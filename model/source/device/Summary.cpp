@@ -138,14 +138,14 @@ private:
     if (const auto What = seedReturnedBy(Shape.Name))
       return {seed(*What, S)};
     for (const Expr *Argument : Shape.Arguments) {
-      bool IsRank = false;
+      std::optional<Seed> What;
       forEachStatement(Argument, [&](const Stmt *Part) {
-        const auto *Text = dyn_cast<clang::StringLiteral>(Part);
-        IsRank |=
-            Text && Text->isOrdinary() && isRankVariable(Text->getString());
+        if (const auto *Text = dyn_cast<clang::StringLiteral>(Part);
+            Text && Text->isOrdinary())
+          What = seedInEnvironment(Text->getString());
       });
-      if (IsRank && llvm::StringRef(Shape.Name).contains_insensitive("env"))
-        return {seed(Seed::Rank, S)};
+      if (What && llvm::StringRef(Shape.Name).contains_insensitive("env"))
+        return {seed(*What, S)};
     }
     if (!Shape.Arguments.empty() &&
         llvm::is_contained({"atoi", "atol", "strtol", "strtoul", "stoi", "stol",
@@ -167,10 +167,15 @@ private:
         (Binary->getOpcode() == BO_Add || Binary->getOpcode() == BO_Mul)) {
       Result = sourcesOf(Binary->getLHS());
       llvm::append_range(Result, sourcesOf(Binary->getRHS()));
-    } else if (const auto *Choice = dyn_cast<ConditionalOperator>(E);
-               Choice && !isa<BinaryOperator>(stripped(Choice->getCond()))) {
+    } else if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
       Result = sourcesOf(Choice->getTrueExpr());
       llvm::append_range(Result, sourcesOf(Choice->getFalseExpr()));
+      // `rank < count ? rank : 0` reduces it.
+      if (const auto *Test =
+              dyn_cast<BinaryOperator>(stripped(Choice->getCond())))
+        for (const Expr *Compared : {Test->getLHS(), Test->getRHS()})
+          for (const std::string &Slot : sourcesOf(Compared))
+            llvm::erase(Result, Slot);
     } else if (const auto Shape = asCall(E)) {
       Result = sourcesOfCall(E, *Shape);
     }
@@ -190,6 +195,13 @@ private:
           flow(Variable->getInit(), slotOf(Variable));
     if (const auto *Return = dyn_cast<ReturnStmt>(S))
       flow(Return->getRetValue(), keyOf(&Function));
+    // Counting the ranks on the same host is the other way to a local rank.
+    if (const auto *Step = dyn_cast<UnaryOperator>(S);
+        Step && Step->isIncrementOp() &&
+        namesLocalRank(Names.of(Step->getSubExpr())) && !LoopSteps.contains(S))
+      Out.Flows[seed(Seed::Rank, S)].insert(slotOf(Step->getSubExpr()));
+    if (const auto *Loop = dyn_cast<ForStmt>(S))
+      LoopSteps.insert(Loop->getInc());
     if (const auto *Loop = dyn_cast<ForStmt>(S))
       if (const auto *Bound =
               dyn_cast_or_null<BinaryOperator>(stripped(Loop->getCond()));
@@ -210,7 +222,7 @@ private:
       flow(Binary->getRHS(), slotOf(Binary->getLHS()));
     else if (Binary->isComparisonOp() && !LoopBounds.contains(Binary))
       Out.Comparisons.push_back(
-          {Key, sourcesOf(Binary->getLHS()), sourcesOf(Binary->getRHS())});
+          {sourcesOf(Binary->getLHS()), sourcesOf(Binary->getRHS())});
   }
 
   Operand operandOf(const Expr *E, const Stmt *At) {
@@ -291,7 +303,7 @@ private:
   std::map<std::string, KindValues> Kinds;
   std::set<std::string> Assigned;
   std::vector<std::pair<const Stmt *, std::string>> NumaCalls;
-  llvm::DenseSet<const Stmt *> LoopBounds, Selected;
+  llvm::DenseSet<const Stmt *> LoopBounds, LoopSteps, Selected;
 };
 
 class FunctionFinder : public DynamicRecursiveASTVisitor {

@@ -59,7 +59,6 @@ struct DeviceSummary {
   };
   /// Two expressions that are compared, by their sources.
   struct Comparison {
-    std::string Function;
     std::vector<std::string> Left, Right;
   };
 

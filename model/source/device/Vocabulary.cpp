@@ -41,10 +41,19 @@ bool namesNumaNode(StringRef Identifier) {
          });
 }
 
-bool isRankVariable(StringRef Name) {
-  return Name == "RANK" || Name.ends_with("_RANK") ||
-         Name.ends_with("RANKID") || Name == "SLURM_PROCID" ||
-         Name == "SLURM_LOCALID";
+bool namesLocalRank(StringRef Identifier) {
+  return Identifier.equals_insensitive("localRank") ||
+         Identifier.equals_insensitive("local_rank");
+}
+
+std::optional<Seed> seedInEnvironment(StringRef Name) {
+  if (Name == "RANK" || Name.ends_with("_RANK") || Name.ends_with("RANKID") ||
+      Name == "SLURM_PROCID" || Name == "SLURM_LOCALID")
+    return Seed::Rank;
+  if (Name.ends_with("WORLD_SIZE") || Name.ends_with("LOCAL_SIZE") ||
+      Name.starts_with("SLURM_NTASKS"))
+    return Seed::RankCount;
+  return std::nullopt;
 }
 
 std::optional<Seed> seedReturnedBy(StringRef Function) {
@@ -59,6 +68,7 @@ std::optional<Seed> seedReturnedBy(StringRef Function) {
 std::optional<Seed> seedWrittenBy(StringRef Function) {
   return llvm::StringSwitch<std::optional<Seed>>(Function)
       .Cases({"MPI_Comm_rank", "ncclCommUserRank"}, Seed::Rank)
+      .Cases({"MPI_Comm_size", "ncclCommCount"}, Seed::RankCount)
       .Case("getcpu", Seed::NumaNode)
       .Cases({"cudaGetDeviceCount", "hipGetDeviceCount", "cuDeviceGetCount"},
              Seed::DeviceCount)

@@ -18,10 +18,12 @@ Side sideOf(llvm::StringRef Identifier);
 bool namesNumaNode(llvm::StringRef Identifier);
 
 /// Where a number comes from.
-enum class Seed : uint8_t { Rank, NumaNode, DeviceCount };
+enum class Seed : uint8_t { Rank, RankCount, NumaNode, DeviceCount };
 
-/// Whether job launchers pass a process's rank in this environment variable.
-bool isRankVariable(llvm::StringRef Name);
+/// What job launchers pass in this environment variable.
+std::optional<Seed> seedInEnvironment(llvm::StringRef Name);
+/// As `localRank` does, however the program works it out.
+bool namesLocalRank(llvm::StringRef Identifier);
 /// What a library function returns.
 std::optional<Seed> seedReturnedBy(llvm::StringRef Function);
 /// What a library function writes through its last argument.
