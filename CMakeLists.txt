@@ -28,6 +28,9 @@ target_compile_options(everyflag_options
 # Clang blames us for the deprecated call inside libstdc++ 12's stable_sort.
 target_compile_options(everyflag_options
   INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# GCC takes `!A & B` on conditions for a slip, and misjudges inlined strings.
+target_compile_options(everyflag_options INTERFACE
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-parentheses -Wno-maybe-uninitialized -Wno-stringop-overflow>)
 target_link_libraries(everyflag_options INTERFACE LLVM)
 
 # Parsing these takes longer than compiling most of our sources.

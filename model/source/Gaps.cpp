@@ -1,4 +1,5 @@
 #include "model/source/Gaps.h"
+#include "llvm/Support/Path.h"
 
 namespace everyflag {
 namespace {
@@ -8,6 +9,12 @@ public:
   Search(SourceIndex &Index, NameIndex &Names, Solver &S, Cond Preferred,
          llvm::function_ref<bool(const SourceFile &)> Wanted)
       : Index(Index), Names(Names), S(S), Preferred(Preferred), Wanted(Wanted) {
+    for (const SourceFile *File : Index.project().all())
+      for (const Directive &D : File->Directives)
+        if (D.Kind == tok::pp_include && File->isConditional(D.Arm))
+          Includers[llvm::sys::path::filename(
+                        llvm::StringRef(spell(D.Operands)).trim("\"<>"))]
+              .push_back(File);
   }
 
   void run(const Compilation &C) {
@@ -83,6 +90,17 @@ private:
     return whereOn({D.File, D.Arm});
   }
 
+  /// Whether the unit names its file in an `#include` that it never gets to.
+  bool isLeftOut(const Declarer &D) const {
+    if (!D.File || D.In != Scope::Namespace || !Wanted(*D.File))
+      return false;
+    const auto It = Includers.find(llvm::sys::path::filename(D.File->Path));
+    return It != Includers.end() &&
+           llvm::any_of(It->second, [&](const SourceFile *File) {
+             return InUnit.contains(File);
+           });
+  }
+
   bool isServed(const Visit &V, const Use &U, Verdict &Out) {
     // Where a vendored copy is off, an installed one usually takes its place.
     for (const Declarer *D : *U.Others)
@@ -116,6 +134,9 @@ private:
       if (!On.isFalse() || InUnit.contains(D->File))
         G.Nearby.push_back(D);
     }
+    if (G.Nearby.empty())
+      llvm::copy_if(*U.Others, std::back_inserter(G.Nearby),
+                    [&](const Declarer *D) { return isLeftOut(*D); });
     const auto IsEverCompiled = [&](const Declarer *D) {
       return D->File && (!Index.build().Pinned.empty() ||
                          S.possible(Index.compiled(D->File, D->Arm)));
@@ -148,6 +169,8 @@ private:
   llvm::function_ref<bool(const SourceFile &)> Wanted;
   llvm::DenseMap<const SourceFile *, std::vector<Verdict>> Known;
   const Compilation *Unit = nullptr;
+  /// By a header's file name, the files that include it under a condition.
+  llvm::StringMap<std::vector<const SourceFile *>> Includers;
   std::set<std::vector<uint32_t>> Seen;
   llvm::MapVector<const SourceFile *, llvm::SmallVector<Reached, 1>> InUnit;
   llvm::DenseMap<ArmKey, Cond> ArmsInUnit;

@@ -49,7 +49,8 @@ class Generator:
             self.project.options[name] = self.random.sample(["OFF", "ON"], 2)
             lines.append(f'option({name} "" {self.project.options[name][0]})')
             lines.append(f"set(HAVE_{name} ${{{name}}})")
-        lines += ['set(LEVEL 1 CACHE STRING "")', "set_property(CACHE LEVEL PROPERTY STRINGS 1 2 3)"]
+        lines.append('set(LEVEL 1 CACHE STRING "")')
+        lines.append("set_property(CACHE LEVEL PROPERTY STRINGS 1 2 3)")
         one, other = self.random.sample(switches, 2)
         lines += self.random.choice([
             [],
@@ -106,7 +107,8 @@ class Generator:
         if kind == "local":
             local += self.guarded([note, f"int {name} = 1;"], test)
         elif kind == "member":
-            header += [f"struct S{self.names} {{", *self.guarded([note, f"int {name};"], test), "};"]
+            member = self.guarded([note, f"int {name};"], test)
+            header += [f"struct S{self.names} {{", *member, "};"]
             return f"S{self.names}().{name}", test
         elif kind == "enum":
             header += [f"enum E{self.names} {{", *self.guarded([note, f"{name},"], test), "};"]
