@@ -41,6 +41,23 @@ void report(Context &C, IndexedBuild &Build, const ConfirmedGap &Proved) {
                                     ", which is not read, declares it"});
 }
 
+/// Without its config header, all of a unit's features would seem to be off.
+void dropBlindUnits(Context &C, const IndexedBuild &Build,
+                    std::vector<Gap> &Gaps) {
+  llvm::DenseMap<const Compilation *, const Inclusion *> Lost;
+  llvm::erase_if(Gaps, [&](const Gap &G) {
+    const auto [It, New] = Lost.try_emplace(G.In);
+    if (New)
+      It->second = C.Subject.lostConfigHeader(*G.In);
+    if (New && It->second)
+      C.Skipped.push_back({{Build.Model.File},
+                           "how this build writes " + It->second->Found->Path +
+                               " is not known, so units that include it are "
+                               "not checked for undeclared names"});
+    return It->second != nullptr;
+  });
+}
+
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
     Confirmer Prover(
@@ -48,9 +65,10 @@ void run(Context &C) {
         [&](size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
           return C.parse(Count, Prepare);
         });
-    const std::vector<Gap> Gaps = findGaps(
+    std::vector<Gap> Gaps = findGaps(
         Build->Index, C.Subject.names(), Build->compiling(), Prover.plain(),
         [&](const SourceFile &File) { return C.Subject.isWanted(File); });
+    dropBlindUnits(C, *Build, Gaps);
     // One missing declaration is one finding, however often the name is used.
     std::set<std::pair<Name, const Declarer *>> Reported;
     for (const ConfirmedGap &Proved : Prover.confirm(Gaps, C.Skipped))

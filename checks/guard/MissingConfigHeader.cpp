@@ -58,9 +58,14 @@ bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                    ? Missed
                    : Never;
       });
-  // A header that nothing includes may count on whoever will.
-  if (!Proof || !Proof->Example.Certain ||
-      fileTypeOf(Proof->Unit->Root->File->Path) == FileType::Header)
+  if (!Proof || !Proof->Example.Certain)
+    return false;
+  // A header that nothing includes may count on whoever will, and a source that
+  // no target builds and that stands alone may be a test for the configure
+  // step.
+  if (!Proof->Unit->isClaimed() &&
+      (fileTypeOf(Proof->Unit->Root->File->Path) == FileType::Header ||
+       Proof->Unit->visits().size() == 1))
     return false;
 
   // An include that leads nowhere may be meant to reach the header.

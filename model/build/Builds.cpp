@@ -81,7 +81,7 @@ readBuilds(Tree &Files, const Pins &Pinned,
     return std::pair(buildSystemOf(A), A.count('/')) <
            std::pair(buildSystemOf(B), B.count('/'));
   });
-  constexpr uint64_t MaxNestedEffort = Reading::MaxEffort / 4;
+  constexpr uint64_t MaxNestedEffort = Reading::MaxEffort / 10;
   uint64_t NestedEffort = 0;
   std::vector<BuildModel> Builds;
   for (const StringRef File : Candidates) {

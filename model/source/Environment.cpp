@@ -127,8 +127,9 @@ std::optional<VariableKind> BuildScope::outsideOwner(Name Macro) {
     return VariableKind::Switch;
   const llvm::ArrayRef<MacroSite> Sites = Project.definitionsOf(Macro);
   if (CommandMacros.contains(Text) || GeneratedMacros.contains(Macro) ||
-      Text.starts_with("#") || Text.starts_with(ConditionName) ||
-      Text.contains(UnknownName) || isBareWord(Macro) ||
+      Text.starts_with("#") || Text == "true" || Text == "false" ||
+      Text.starts_with(ConditionName) || Text.contains(UnknownName) ||
+      isBareWord(Macro) ||
       (!Sites.empty() &&
        llvm::none_of(Sites, std::mem_fn(&MacroSite::isDefault))))
     return std::nullopt;

@@ -52,6 +52,13 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
     Builds.push_back(std::make_unique<IndexedBuild>(Code, std::move(Model)));
   }
 
+  for (const auto &Build : Builds)
+    for (const auto &Entry : Build->Model.Generated)
+      Written.insert(path::filename(Entry.first));
+  for (const StringRef File : Files.files())
+    if (File.ends_with(".in"))
+      Written.insert(path::stem(File));
+
   // Each other file goes to the innermost build around it, or to the first.
   llvm::MapVector<IndexedBuild *, std::vector<const SourceFile *>> Orphans;
   for (const SourceFile *File : Code.all()) {
@@ -92,6 +99,15 @@ bool Project::mayHave(StringRef FileName) const {
            return llvm::any_of(llvm::make_first_range(Build->Model.Generated),
                                Matches);
          });
+}
+
+const Inclusion *Project::lostConfigHeader(const Compilation &Unit) const {
+  for (const Reached &R : Unit.visits())
+    for (const Inclusion &I : R.In->Inclusions)
+      if (I.Found->Kind == HeaderKind::Absent && I.Found->When.isTrue() &&
+          Written.contains(path::filename(I.Found->Path)))
+        return &I;
+  return nullptr;
 }
 
 NameIndex &Project::names() {

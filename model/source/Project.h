@@ -49,6 +49,9 @@ public:
   bool isClaimed(const SourceFile &File) const;
   /// Whether a file of this name is in the tree or written by a build.
   bool mayHave(llvm::StringRef FileName) const;
+  /// An include of \p Unit that this build cannot follow, although a template
+  /// or another build shows that the project writes the header. Null if none.
+  const Inclusion *lostConfigHeader(const Compilation &Unit) const;
 
   /// What could not be read, in order.
   std::vector<Unchecked> skipped();
@@ -60,6 +63,8 @@ private:
   std::function<bool(llvm::StringRef)> Wanted;
   llvm::DenseMap<const SourceFile *, bool> WantedFiles;
   std::unique_ptr<NameIndex> Names;
+  /// The file names of what some build or template makes.
+  llvm::StringSet<> Written;
 };
 
 } // namespace everyflag

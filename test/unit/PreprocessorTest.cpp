@@ -35,6 +35,7 @@ TEST(Preprocessor, ConditionalMacros) {
       "A || B");
   EXPECT_EQ(when("#define X\n#if B\n#undef X\n#endif", "defined X"), "!B");
   EXPECT_EQ(when("#define X X", "X"), "never");
+  EXPECT_EQ(when("#define X true", "X && !false && A"), "A");
 }
 
 TEST(Preprocessor, FunctionLikeMacros) {

@@ -134,8 +134,13 @@ private:
     });
     if (Language != "CXX")
       return;
-    for (const Element &E : T.Folder->Variables.lookup("CMAKE_CXX_COMPILER"))
+    for (const Element &E : T.Folder->Variables.lookup("CMAKE_CXX_COMPILER")) {
       noteCompiler(E.When, E.Text, Out);
+      if (!Symbols::in(llvm::sys::path::filename(E.Text)))
+        continue;
+      Out.Nvcc |= E.When & R.L.flag("CXX runs nvcc", VariableKind::Unknown);
+      Out.Hipcc |= E.When & R.L.flag("CXX runs hipcc", VariableKind::Unknown);
+    }
     Out.Hipcc |= anyElement(External, [](StringRef Library) {
       return Cond(Library == "hip::device");
     });
