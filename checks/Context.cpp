@@ -62,13 +62,12 @@ Context::parse(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
 }
 
 void restOn(Finding &F, const SourceFile &File, uint32_t Arm) {
-  for (; Arm != 0; Arm = File.Arms[Arm].Parent)
-    for (uint32_t Link = Arm; Link != 0; Link = File.Arms[Link].Previous) {
-      const Directive &D = File.opener(Link);
-      const Place First = File.place(D.Begin);
-      for (unsigned Line = First.Line; Line <= File.place(D.End).Line; ++Line)
-        F.RestsOn.emplace_back(First.File, Line);
-    }
+  for (const SourceFile::Step Step : File.stepsTo(Arm)) {
+    const Directive &D = File.opener(Step.Arm);
+    const Place First = File.place(D.Begin);
+    for (unsigned Line = First.Line; Line <= File.place(D.End).Line; ++Line)
+      F.RestsOn.emplace_back(First.File, Line);
+  }
 }
 
 void noteDefinition(Finding &F, const Macro &M, const llvm::Twine &Message) {

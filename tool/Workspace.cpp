@@ -1,5 +1,6 @@
 #include "tool/Workspace.h"
 
+#include "model/build/make/Reader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -39,9 +40,9 @@ std::string shown(const Place &Where) {
 static bool startsProject(StringRef Folder) {
   const auto Lists = llvm::MemoryBuffer::getFile(Folder + "/CMakeLists.txt");
   return (Lists && declaresProject((*Lists)->getBuffer())) ||
-         llvm::any_of(
-             std::array{"/GNUmakefile", "/makefile", "/Makefile", "/.git"},
-             [&](const char *Name) { return fs::exists(Folder + Name); });
+         llvm::any_of(make::DefaultMakefiles, [&](StringRef Name) {
+           return fs::exists(Folder + "/" + Name);
+         });
 }
 
 std::string findRoot(StringRef Path) {
@@ -53,10 +54,10 @@ std::string findRoot(StringRef Path) {
     // What lies in a build folder is no part of the project around it.
     if (Folder != Start && fs::exists(Folder + "/CMakeCache.txt"))
       break;
-    if (fs::exists(Folder + "/.git") || (IsFolder && startsProject(Folder)))
+    const bool Starts = startsProject(Folder);
+    if (fs::exists(Folder + "/.git") || (IsFolder && Starts))
       return Folder.str();
-    if (startsProject(Folder) &&
-        (Nearest.empty() || path::parent_path(Nearest) == Folder))
+    if (Starts && (Nearest.empty() || path::parent_path(Nearest) == Folder))
       Nearest = Folder;
   }
   return (Nearest.empty() ? Start : Nearest).str();

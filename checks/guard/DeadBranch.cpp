@@ -37,14 +37,13 @@ bool isSwitchedOffByHand(const Directive &D) {
 
 /// Whether another test before or around \p Arm names the same macro as it.
 bool repeatsMacro(const SourceFile &File, uint32_t Arm) {
-  for (uint32_t Outer = Arm; Outer != 0; Outer = File.Arms[Outer].Parent)
-    for (uint32_t Link = Outer; Link != 0; Link = File.Arms[Link].Previous)
-      for (const MacroTest &Other : File.testsOf(Link))
-        if (Link != Arm &&
-            llvm::any_of(File.testsOf(Arm), [&](const MacroTest &Own) {
-              return Own.At.Word == Other.At.Word;
-            }))
-          return true;
+  for (const SourceFile::Step Step : File.stepsTo(Arm))
+    for (const MacroTest &Other : File.testsOf(Step.Arm))
+      if (Step.Arm != Arm &&
+          llvm::any_of(File.testsOf(Arm), [&](const MacroTest &Own) {
+            return Own.At.Word == Other.At.Word;
+          }))
+        return true;
   return false;
 }
 
@@ -91,10 +90,9 @@ Reason whyDead(IndexedBuild &Build, Solver &Any, const Visit &V, uint32_t Arm) {
   const SourceFile &File = *V.File;
   Logic &L = Any.logic();
   Cond Local = Always;
-  for (uint32_t Outer = Arm; Outer != 0; Outer = File.Arms[Outer].Parent)
-    for (uint32_t Link = Outer; Link != 0 && !File.Arms[Link].IsGuard;
-         Link = File.Arms[Link].Previous)
-      Local &= Link == Outer ? V.Holds[Link] : !V.Holds[Link];
+  for (const auto [Link, Taken] : File.stepsTo(Arm))
+    if (!File.Arms[Link].IsGuard)
+      Local &= Taken ? V.Holds[Link] : !V.Holds[Link];
   Reason Result = Reason::Alive;
   if (!Any.possible(Local))
     Result = Reason::Conditionals;

@@ -44,17 +44,15 @@ static llvm::StringSet<> offeredSwitches(const Gap &G, const Sources &Project) {
       Arms.push_back(D->Arm);
     else
       return Result;
-  for (uint32_t Arm : Arms)
-    for (; Arm != 0; Arm = File.Arms[Arm].Parent)
-      for (uint32_t Link = Arm; Link != 0; Link = File.Arms[Link].Previous)
-        for (const MacroTest &Test : File.testsOf(Link))
-          if (llvm::all_of(Project.definitionsOf(Test.At.Word),
-                           [](const MacroSite &Site) {
-                             return Site.isDefault() &&
-                                    Site.At->Operands.size() > 1 &&
-                                    !Site.File->Arms[Site.At->Arm].HasCode;
-                           }))
-            Result.insert(Test.At.text());
+  for (const uint32_t Arm : Arms)
+    for (const SourceFile::Step Step : File.stepsTo(Arm))
+      for (const MacroTest &Test : File.testsOf(Step.Arm))
+        if (llvm::all_of(
+                Project.definitionsOf(Test.At.Word), [](const MacroSite &Site) {
+                  return Site.isDefault() && Site.At->Operands.size() > 1 &&
+                         !Site.File->Arms[Site.At->Arm].HasCode;
+                }))
+          Result.insert(Test.At.text());
   return Result;
 }
 
@@ -111,9 +109,13 @@ std::vector<const Gap *> Confirmer::screen(ArrayRef<Gap> Gaps,
   Solver &S = Build.compiling();
   std::vector<Trial> Trials;
   std::vector<Cond> Goals;
+  std::vector<Cond> Shows;
+  Shows.reserve(Gaps.size());
+  for (const Gap &G : Gaps)
+    Shows.push_back(goalOf(G));
   for (const bool Usual : {true, false})
-    for (const Gap &G : Gaps) {
-      const Cond Goal = goalOf(G) & (Usual ? Plain : Always);
+    for (const auto [G, Anywhere] : llvm::zip(Gaps, Shows)) {
+      const Cond Goal = Anywhere & (Usual ? Plain : Always);
       if (!S.possible(Goal) || (!Usual && S.possible(Goal, Plain)))
         continue;
       size_t Index = 0;

@@ -172,6 +172,14 @@ ArrayRef<Token> SourceFile::codeIn(uint32_t Index) const {
                     : ArrayRef(At(Arms[Index].Opener), At(Arms[Index].Closer));
 }
 
+llvm::SmallVector<SourceFile::Step> SourceFile::stepsTo(uint32_t Index) const {
+  llvm::SmallVector<Step> Result;
+  for (; Index != 0; Index = Arms[Index].Parent)
+    for (uint32_t Link = Index; Link != 0; Link = Arms[Link].Previous)
+      Result.push_back({Link, Link == Index});
+  return Result;
+}
+
 uint32_t SourceFile::nextInChain(uint32_t Index) const {
   const Directive &Closer = Directives[Arms[Index].Closer];
   return Closer.continuesChain() ? Closer.Arm : 0;
@@ -210,15 +218,14 @@ static std::string spellTest(const Directive &D, bool Holds, bool Alone) {
 }
 
 std::string SourceFile::spellCondition(uint32_t Index) const {
-  std::vector<std::pair<const Directive *, bool>> Steps;
-  for (; Index != 0; Index = Arms[Index].Parent)
-    for (uint32_t Link = Index; Link != 0; Link = Arms[Link].Previous)
-      if (!Arms[Link].IsGuard && opener(Link).Kind != tok::pp_else)
-        Steps.emplace_back(&opener(Link), Link == Index);
+  llvm::SmallVector<Step> Steps = stepsTo(Index);
+  llvm::erase_if(Steps, [&](const Step &S) {
+    return Arms[S.Arm].IsGuard || opener(S.Arm).Kind == tok::pp_else;
+  });
   std::string Result;
-  for (const auto &[D, Holds] : llvm::reverse(Steps))
+  for (const auto [Link, Taken] : llvm::reverse(Steps))
     Result += (Result.empty() ? "" : " && ") +
-              spellTest(*D, Holds, Steps.size() == 1);
+              spellTest(opener(Link), Taken, Steps.size() == 1);
   return Result;
 }
 

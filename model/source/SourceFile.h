@@ -85,6 +85,14 @@ public:
   llvm::ArrayRef<Directive> directivesIn(uint32_t Arm) const;
   /// The tokens inside \p Arm, those of inner arms too.
   llvm::ArrayRef<Token> codeIn(uint32_t Arm) const;
+  struct Step {
+    uint32_t Arm;
+    /// Whether its test has to hold, rather than fail.
+    bool Taken;
+  };
+  /// The arms whose tests decide \p Arm, from the inside out: it, those before
+  /// it in its chain, and likewise for each arm around it.
+  llvm::SmallVector<Step> stepsTo(uint32_t Arm) const;
   /// The arm after \p Arm in its chain, or 0.
   uint32_t nextInChain(uint32_t Arm) const;
   /// Whether the test is `#ifndef X`, `!X` or `!defined(X)`.

@@ -8,10 +8,9 @@ namespace everyflag {
 
 const MacroTest *soleTest(const SourceFile &File, uint32_t Arm) {
   const MacroTest *Sole = nullptr;
-  for (; Arm != 0; Arm = File.Arms[Arm].Parent)
-    for (uint32_t Link = Arm; Link != 0 && !File.Arms[Link].IsGuard;
-         Link = File.Arms[Link].Previous)
-      for (const MacroTest &Test : File.testsOf(Link)) {
+  for (const SourceFile::Step Step : File.stepsTo(Arm))
+    if (!File.Arms[Step.Arm].IsGuard)
+      for (const MacroTest &Test : File.testsOf(Step.Arm)) {
         if (Sole && Sole->At.Word != Test.At.Word)
           return nullptr;
         Sole = Sole ? Sole : &Test;
