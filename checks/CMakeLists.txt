@@ -30,6 +30,6 @@ add_library(everyflag_checks OBJECT
   port/RemovedApi.cpp
   port/UntranslatedHeader.cpp
   port/VendorOnlyApi.cpp)
-target_link_libraries(everyflag_checks PUBLIC everyflag_source)
+target_link_libraries(everyflag_checks PUBLIC everyflag_device)
 # Every check has a `run` of its own.
 set_target_properties(everyflag_checks PROPERTIES UNITY_BUILD OFF)

@@ -1,5 +1,5 @@
 #include "checks/Context.h"
-#include "model/source/Render.h"
+#include "model/verify/Render.h"
 
 namespace everyflag {
 
@@ -52,7 +52,7 @@ void Context::forEachFile(IndexedBuild &Build,
 
 std::vector<Trial> Context::plan(IndexedBuild &Build,
                                  llvm::ArrayRef<Suspicion> Suspects) {
-  auto [Planned, LeftOpen] = planTrials(Build, Suspects);
+  auto [Planned, LeftOpen] = planParses(Build, Suspects);
   for (const size_t Index : LeftOpen)
     Skipped.push_back({{Suspects[Index].Unit->Root->File->place(0).File},
                        "there are too many suspects to parse, so " +

@@ -5,7 +5,8 @@
 
 #include "checks/Check.h"
 #include "checks/Evidence.h"
-#include "model/source/Trials.h"
+#include "model/verify/ParsePlan.h"
+#include "model/verify/Parser.h"
 
 namespace everyflag {
 
@@ -42,7 +43,7 @@ public:
       llvm::function_ref<void(IndexedBuild &, const SourceFile &)> Visit);
   void forEachFile(IndexedBuild &Build,
                    llvm::function_ref<void(const SourceFile &)> Visit);
-  /// Like planTrials; what is left open is added to Skipped.
+  /// Like planParses; what is left open is added to Skipped.
   std::vector<Trial> plan(IndexedBuild &Build,
                           llvm::ArrayRef<Suspicion> Suspects);
   /// Like Parser::run; on failure, sets Failure and returns no results.

@@ -4,8 +4,8 @@
 #define EVERYFLAG_CHECKS_EVIDENCE_H
 
 #include "checks/Finding.h"
+#include "model/index/Project.h"
 #include "model/logic/Witness.h"
-#include "model/source/Project.h"
 
 namespace everyflag {
 

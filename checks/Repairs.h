@@ -4,7 +4,7 @@
 #define EVERYFLAG_CHECKS_REPAIRS_H
 
 #include "checks/Finding.h"
-#include "model/source/Project.h"
+#include "model/index/Project.h"
 
 namespace everyflag {
 

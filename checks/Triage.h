@@ -4,7 +4,7 @@
 #define EVERYFLAG_CHECKS_TRIAGE_H
 
 #include "checks/Finding.h"
-#include "model/build/Tree.h"
+#include "model/support/Tree.h"
 
 namespace everyflag {
 

@@ -16,4 +16,4 @@ add_library(everyflag_matrix STATIC
   run/Runner.cpp
   run/Simulation.cpp
   run/Toolchains.cpp)
-target_link_libraries(everyflag_matrix PUBLIC everyflag_source)
+target_link_libraries(everyflag_matrix PUBLIC everyflag_index)

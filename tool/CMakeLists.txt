@@ -1,9 +1,7 @@
 add_executable(everyflag
   Changes.cpp
   Main.cpp
-  PackedBuild.cpp
   Paths.cpp
-  Recall.cpp
   SettingsFile.cpp
   Terminal.cpp
   Workspace.cpp

@@ -1,11 +1,11 @@
 #include "tool/Workspace.h"
 
 #include "matrix/run/Toolchains.h"
-#include "model/build/Database.h"
-#include "model/build/Presets.h"
-#include "model/source/Archive.h"
-#include "tool/PackedBuild.h"
-#include "tool/Recall.h"
+#include "model/build/PackedBuild.h"
+#include "model/build/cmake/Presets.h"
+#include "model/build/database/Database.h"
+#include "model/support/Archive.h"
+#include "model/support/ResultCache.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -132,7 +132,7 @@ llvm::Error Workspace::readBuilds(const Arguments &Args, const Cache &Kept) {
       return Problem;
   Pinned.insert(Preset.begin(), Preset.end());
   Pinned.insert(Saved.Pinned.begin(), Saved.Pinned.end());
-  if (llvm::Error Problem = recallModels(Args, Pinned, Kept))
+  if (llvm::Error Problem = loadModels(Args, Pinned, Kept))
     return Problem;
   for (BuildModel &Build : Builds) {
     // A preset also sets what only CMake itself reads.
@@ -158,13 +158,13 @@ llvm::Error Workspace::readBuilds(const Arguments &Args, const Cache &Kept) {
 }
 
 /// A build that was just read is packed too, so that the cache changes nothing.
-llvm::Error Workspace::recallModels(const Arguments &Args, const Pins &Pinned,
-                                    const Cache &Kept) {
+llvm::Error Workspace::loadModels(const Arguments &Args, const Pins &Pinned,
+                                  const Cache &Kept) {
   std::vector<StringRef> Folders;
   llvm::copy_if(Paths, std::back_inserter(Folders), [&](StringRef Path) {
     return Path != Files.root() && fs::is_directory(Path);
   });
-  const Recall Earlier(
+  const ResultCache Earlier(
       Kept, Files,
       Args.Database.empty()
           ? pack("builds", Args.Build, Args.Excludes, Folders, Pinned)

@@ -4,7 +4,7 @@
 #define EVERYFLAG_TOOL_WORKSPACE_H
 
 #include "model/build/Builds.h"
-#include "model/source/Cache.h"
+#include "model/support/Cache.h"
 #include "tool/Paths.h"
 #include "tool/SettingsFile.h"
 #include "tool/cli/Commands.h"
@@ -52,8 +52,8 @@ public:
             const Texts &Edited);
 
 private:
-  llvm::Error recallModels(const Arguments &Args, const Pins &Pinned,
-                           const Cache &Kept);
+  llvm::Error loadModels(const Arguments &Args, const Pins &Pinned,
+                         const Cache &Kept);
   llvm::Error readModels(const Arguments &Args, const Pins &Pinned);
   std::vector<llvm::GlobPattern> Excludes;
 };

@@ -1,8 +1,8 @@
 #include "checks/branch/Deep.h"
 #include "checks/port/Foreign.h"
-#include "model/source/Render.h"
-#include "model/source/branch/Clashes.h"
-#include "model/source/branch/Optional.h"
+#include "model/index/suspects/Clashes.h"
+#include "model/index/suspects/MissingHeaders.h"
+#include "model/verify/Render.h"
 
 using llvm::StringRef;
 
@@ -40,10 +40,10 @@ bool isConfirmed(Context &C, const Evidence &Proof,
 
 void checkBrackets(Context &C, IndexedBuild &Build, const SourceFile &File) {
   constexpr size_t MaxNotes = 3;
-  const Balance Brackets(File);
+  const BracketBalance Brackets(File);
   const auto Proof =
       llvm::none_of(
-          Brackets.Lopsided,
+          Brackets.UnbalancedArms,
           [&](const auto &Each) { return File.isConditional(Each.first); })
           ? std::nullopt
           : findEvidence(Build, Build.compiling(), File,
@@ -64,7 +64,7 @@ void checkBrackets(Context &C, IndexedBuild &Build, const SourceFile &File) {
                                                          : "closes nothing ") +
                    Proof->phrase());
   Proof->describe(F);
-  for (const auto &[Arm, Surplus] : Brackets.Lopsided)
+  for (const auto &[Arm, Surplus] : Brackets.UnbalancedArms)
     if (File.isConditional(Arm) && F.Notes.size() < MaxNotes) {
       restOn(F, File, Arm);
       F.Notes.push_back({File.place(File.opener(Arm).Begin),
@@ -77,7 +77,7 @@ void checkTwins(Context &C, IndexedBuild &Build, const SourceFile &File) {
   constexpr unsigned MaxParses = 3;
   unsigned Parses = 0;
   for (const auto &[First, Second] :
-       findTwins(File, C.Subject.names().outline(File))) {
+       findRedeclarations(File, C.Subject.names().outline(File))) {
     const uint32_t One = File.armAt(First->Offset),
                    Other = File.armAt(Second->Offset);
     const auto Proof =
@@ -110,9 +110,9 @@ void checkTwins(Context &C, IndexedBuild &Build, const SourceFile &File) {
 }
 
 /// One missing package or folder is one fault, however many files need it.
-void checkHeaders(Context &C, IndexedBuild &Build, OptionalHeaders &Headers,
+void checkHeaders(Context &C, IndexedBuild &Build, MissingHeaders &Headers,
                   const SourceFile &File, llvm::StringSet<> &Reported) {
-  for (const LostHeader &H : Headers.in(File)) {
+  for (const MissingHeader &H : Headers.in(File)) {
     const auto Proof =
         Reported.contains(H.Cause)
             ? std::nullopt
@@ -162,7 +162,7 @@ void checkAliases(Context &C, IndexedBuild &Build, const SourceFile &File,
 void run(Context &C) {
   const bool Aliases = portsByAliases(C.Subject.Code);
   for (const auto &Build : C.Subject.Builds) {
-    OptionalHeaders Headers(C.Subject, *Build);
+    MissingHeaders Headers(C.Subject, *Build);
     llvm::StringSet<> Reported;
     C.forEachFile(*Build, [&](const SourceFile &File) {
       if (!Build->Index.claims(&File))

@@ -1,7 +1,7 @@
 #include "checks/branch/Deep.h"
 
 #include "model/logic/Pairs.h"
-#include "model/source/Render.h"
+#include "model/verify/Render.h"
 #include "llvm/ADT/StringExtras.h"
 #include <numeric>
 
@@ -216,7 +216,7 @@ void parseDeeply(Context &C, IndexedBuild &Build) {
       if (const Compilation &Unit = Rest.consume_front();
           Unit.isClaimed() && C.Subject.isInFocus(Unit) &&
           C.Subject.isWanted(*Unit.Root->File) &&
-          !C.Subject.lostConfigHeader(Unit) && (!C.Brief || IsNeeded(Unit)))
+          !C.Subject.unreadConfigHeader(Unit) && (!C.Brief || IsNeeded(Unit)))
         for (const Configuration &Values :
              Units.emplace_back(C, Build, Unit).Cover)
           Parses.emplace_back(&Units.back(), &Values);

@@ -1,13 +1,13 @@
 #include "checks/Context.h"
 #include "model/logic/Describe.h"
-#include "model/source/Confirm.h"
+#include "model/verify/Confirm.h"
 
 namespace everyflag {
 namespace {
 
-void report(Context &C, IndexedBuild &Build, const ConfirmedGap &Proved) {
+void report(Context &C, IndexedBuild &Build, const ConfirmedUse &Proved) {
   constexpr size_t MaxNotes = 3;
-  const Gap &G = *Proved.Where;
+  const UndeclaredUse &G = *Proved.Where;
   const SourceFile &File = *G.At->File;
   const Evidence Proof{&Build, G.Used - G.Declared, Proved.Example, G.At, G.In};
   const llvm::StringRef Word = G.What->Word->getName();
@@ -61,12 +61,12 @@ Cond whereUnwritten(const IndexedBuild &Build, const Compilation &Unit) {
 
 /// Without its config header, all of a unit's features would seem to be off.
 void dropBlindUnits(Context &C, const IndexedBuild &Build,
-                    std::vector<Gap> &Gaps) {
+                    std::vector<UndeclaredUse> &Gaps) {
   llvm::DenseMap<const Compilation *, const Inclusion *> Lost;
-  llvm::erase_if(Gaps, [&](const Gap &G) {
+  llvm::erase_if(Gaps, [&](const UndeclaredUse &G) {
     const auto [It, New] = Lost.try_emplace(G.In);
     if (New)
-      It->second = C.Subject.lostConfigHeader(*G.In);
+      It->second = C.Subject.unreadConfigHeader(*G.In);
     if (New && It->second)
       C.Skipped.push_back({{Build.Model.File},
                            "how this build writes " + It->second->Found->Path +
@@ -75,7 +75,7 @@ void dropBlindUnits(Context &C, const IndexedBuild &Build,
     return It->second != nullptr;
   });
   llvm::DenseMap<const Compilation *, Cond> Unwritten;
-  for (Gap &G : Gaps) {
+  for (UndeclaredUse &G : Gaps) {
     const auto [It, New] = Unwritten.try_emplace(G.In);
     if (New)
       It->second = whereUnwritten(Build, *G.In);
@@ -84,7 +84,7 @@ void dropBlindUnits(Context &C, const IndexedBuild &Build,
 }
 
 /// Whether a change reaches any place that the finding would name.
-bool isAffected(const Project &Subject, const Gap &G) {
+bool isAffected(const Project &Subject, const UndeclaredUse &G) {
   const auto Reaches = [&](const Declarer *D) {
     return D->File && Subject.isAffected(*D->File);
   };
@@ -99,25 +99,25 @@ void run(Context &C) {
         [&](size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
           return C.parse(Count, Prepare);
         });
-    std::vector<Gap> Gaps = findGaps(
+    std::vector<UndeclaredUse> Gaps = findUndeclaredUses(
         Build->Index, C.Subject.names(), Build->compiling(), Build->plain(),
         [&](const SourceFile &File) { return C.Subject.isWanted(File); },
         [&](const Compilation &Unit) { return C.Subject.isInFocus(Unit); });
-    llvm::erase_if(Gaps, [&](const Gap &G) {
+    llvm::erase_if(Gaps, [&](const UndeclaredUse &G) {
       return !C.Subject.isWanted(*G.At->File, *Build) ||
              !isAffected(C.Subject, G);
     });
     dropBlindUnits(C, *Build, Gaps);
     // If not all can be parsed: a member of an unknown class is the least
     // likely.
-    std::ranges::stable_partition(Gaps, [](const Gap &G) {
+    std::ranges::stable_partition(Gaps, [](const UndeclaredUse &G) {
       return llvm::any_of(G.Nearby, [&](const Declarer *D) {
         return D->File == G.At->File || D->In != Scope::Class;
       });
     });
     // One missing declaration is one finding, however often the name is used.
     std::set<std::pair<Name, const Declarer *>> Reported;
-    for (const ConfirmedGap &Proved : Prover.confirm(Gaps, C.Skipped))
+    for (const ConfirmedUse &Proved : Prover.confirm(Gaps, C.Skipped))
       if (Reported
               .emplace(Proved.Where->What->Word, Proved.Where->Nearby.front())
               .second)

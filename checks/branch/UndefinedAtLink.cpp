@@ -1,8 +1,8 @@
 #include "checks/Context.h"
+#include "model/index/suspects/UndefinedSymbols.h"
 #include "model/logic/Describe.h"
-#include "model/source/Emission.h"
-#include "model/source/Render.h"
-#include "model/source/branch/Undefined.h"
+#include "model/verify/Render.h"
+#include "model/verify/ast/Symbols.h"
 
 namespace everyflag {
 namespace {

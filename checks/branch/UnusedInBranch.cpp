@@ -1,14 +1,15 @@
 #include "checks/Context.h"
 #include "model/build/Warnings.h"
-#include "model/source/Predefined.h"
-#include "model/source/Render.h"
-#include "model/source/branch/Idle.h"
+#include "model/index/preprocessor/Predefined.h"
+#include "model/index/suspects/UnreadNames.h"
+#include "model/verify/Render.h"
+#include "model/verify/ast/UnusedNames.h"
 
 namespace everyflag {
 namespace {
 
 struct Suspect {
-  IdleSuspect Name;
+  UnreadName Name;
   Evidence Proof;
   bool IsFatal;
 };
@@ -22,9 +23,9 @@ void report(Context &C, const Suspect &S) {
   S.Proof.describe(F);
   if (!S.IsFatal)
     F.Reproduce.reset();
-  for (const IdleSuspect::Read &R : S.Name.Reads)
+  for (const UnreadName::Read &R : S.Name.Reads)
     restOn(F, File, R.Arm);
-  const IdleSuspect::Read &First = S.Name.Reads.front();
+  const UnreadName::Read &First = S.Name.Reads.front();
   F.Notes.push_back({File.place(First.At->Offset),
                      First.InAssert || !First.DroppedBy.empty()
                          ? "read by a macro that can drop its argument"
@@ -58,8 +59,7 @@ public:
       return;
     C.forEachFile(Build, [&](const SourceFile &File) {
       if (Build.Index.claims(&File))
-        for (const IdleSuspect &Name :
-             findIdleSuspects(File, C.Subject.names()))
+        for (const UnreadName &Name : findUnreadNames(File, C.Subject.names()))
           consider(Name, AnyFatal);
     });
     llvm::stable_sort(Suspects, [](const Suspect &A, const Suspect &B) {
@@ -76,11 +76,11 @@ private:
     return It->second;
   }
 
-  void consider(const IdleSuspect &Name, bool AnyFatal) {
+  void consider(const UnreadName &Name, bool AnyFatal) {
     llvm::DenseMap<const Visit *, Cond> Idle;
     const auto Anywhere =
         findEvidence(Build, Build.compiling(), *Name.File, [&](const Visit &V) {
-          return Idle[&V] = Name.whereIdle(Build, V);
+          return Idle[&V] = Name.whereUnread(Build, V);
         });
     if (!Anywhere || !isOrdinary(*Anywhere))
       return;
@@ -102,7 +102,7 @@ private:
   }
 
   /// Only its own function can read a local.
-  void parseAround(ParseInput &Input, const IdleSuspect &Name) {
+  void parseAround(ParseInput &Input, const UnreadName &Name) {
     const SourceFile &File = *Name.File;
     const Outline &Shape = C.Subject.names().outline(File);
     const uint32_t Position = Name.At - File.Code.data();

@@ -1,8 +1,8 @@
 #include "checks/device/Devices.h"
 #include "checks/Evidence.h"
-#include "model/source/Render.h"
-#include "model/source/device/Interest.h"
-#include "model/source/device/Records.h"
+#include "model/device/Records.h"
+#include "model/device/SelectingCode.h"
+#include "model/verify/Render.h"
 
 namespace everyflag {
 

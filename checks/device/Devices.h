@@ -4,8 +4,8 @@
 #define EVERYFLAG_CHECKS_DEVICE_DEVICES_H
 
 #include "checks/Context.h"
-#include "model/source/device/Replay.h"
-#include "model/source/device/Summary.h"
+#include "model/device/Replay.h"
+#include "model/device/Summary.h"
 
 namespace everyflag {
 

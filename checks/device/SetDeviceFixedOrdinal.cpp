@@ -6,7 +6,7 @@ namespace {
 
 class Ordinals : public ReplayObserver {
 public:
-  Ordinals(Context &C, const Universe &All) : C(C), All(All) {}
+  Ordinals(Context &C, const SymbolTable &All) : C(C), All(All) {}
 
   void select(Path &P, const Position &Here, const Symbolic &Device) override {
     // A larger number is there to provoke an error.
@@ -28,7 +28,7 @@ public:
 
 private:
   Context &C;
-  const Universe &All;
+  const SymbolTable &All;
   bool Reported = false;
 };
 
@@ -49,7 +49,7 @@ void run(Context &C) {
         (looksLikeMacro(C.Subject.Code.Words.name(Function.Name)) &&
          Code.MayCount.contains("SetUp")))
       return;
-    Universe All;
+    SymbolTable All;
     Ordinals Observer(C, All);
     bool Exhausted = false;
     replay(Code, Function, All, Observer, Exhausted);

@@ -1,6 +1,6 @@
 #include "checks/Check.h"
 #include "checks/device/Devices.h"
-#include "model/source/device/Selections.h"
+#include "model/device/Selections.h"
 
 namespace everyflag {
 namespace {

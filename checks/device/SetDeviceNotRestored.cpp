@@ -1,6 +1,6 @@
 #include "checks/Check.h"
 #include "checks/device/Devices.h"
-#include "model/source/device/Restoring.h"
+#include "model/device/Restoration.h"
 
 namespace everyflag {
 namespace {
@@ -16,19 +16,20 @@ bool isNamedToSelect(llvm::StringRef Name) {
   });
 }
 
-bool leaves(const Conduct &Of) {
+bool leaves(const Restoration &Of) {
   return Of.Left.Line != 0 && Of.Works && Of.Function->Is != Script::Lambda &&
          Of.Function->Name != "main";
 }
 
 /// Another function that restores, if that is the habit of the class, or else
 /// of the file, or else of the project.
-const Conduct *habitAround(const Conduct &Own, llvm::ArrayRef<Conduct> All) {
+const Restoration *habitAround(const Restoration &Own,
+                               llvm::ArrayRef<Restoration> All) {
   const Script &Mine = *Own.Function;
   for (int Circle = Mine.Class.empty() ? 1 : 0; Circle < 3; ++Circle) {
-    const Conduct *Example = nullptr;
+    const Restoration *Example = nullptr;
     int Balance = 0, Others = 0;
-    for (const Conduct &Each : All) {
+    for (const Restoration &Each : All) {
       const Script &Theirs = *Each.Function;
       if ((Circle == 0 && Theirs.Class != Mine.Class) ||
           (Circle == 1 && Theirs.Where.File != Mine.Where.File))
@@ -44,8 +45,8 @@ const Conduct *habitAround(const Conduct &Own, llvm::ArrayRef<Conduct> All) {
 }
 
 void run(Context &C) {
-  const std::vector<Conduct> All = findConduct(deviceModel(C).Code);
-  for (const Conduct &Own : All) {
+  const std::vector<Restoration> All = findRestorations(deviceModel(C).Code);
+  for (const Restoration &Own : All) {
     if (!leaves(Own))
       continue;
     const std::string Name = "'" + Own.Function->Name + "'";
@@ -60,7 +61,7 @@ void run(Context &C) {
       reportCall(C, Severity::Warning, Own.Left,
                  Name + " saves the caller's device and never restores it",
                  {Saves});
-    else if (const Conduct *Example =
+    else if (const Restoration *Example =
                  Own.Saves.Line || Own.IsCovered || Own.LeavesFirst ||
                          isNamedToSelect(Own.Function->Name)
                      ? nullptr

@@ -50,7 +50,7 @@ void run(Context &C) {
     return;
   const Program &Code = deviceModel(C).Code;
   Code.forEachSelecting([&](const Script &Function) {
-    Universe All;
+    SymbolTable All;
     Selecting Observer;
     bool Exhausted = false;
     for (Path &End : replay(Code, Function, All, Observer, Exhausted))

@@ -1,6 +1,6 @@
 #include "checks/Check.h"
 #include "checks/device/Devices.h"
-#include "model/source/device/Placement.h"
+#include "model/device/Placement.h"
 
 namespace everyflag {
 namespace {

@@ -1,6 +1,6 @@
 #include "checks/Context.h"
 #include "checks/Repairs.h"
-#include "model/source/Render.h"
+#include "model/verify/Render.h"
 #include "llvm/Support/Path.h"
 
 namespace everyflag {

@@ -1,10 +1,10 @@
 #include "checks/Context.h"
-#include "model/vendor/Api.h"
+#include "model/packages/Api.h"
 
 namespace everyflag {
 namespace {
 
-void reportStop(Context &C, IndexedBuild &Build, const Stop &S) {
+void reportReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
   const auto Proof =
       findEvidence(Build, Build.valid(), *S.File, [&](const Visit &V) {
         return V.Claimed ? V.Arms[S.At->Arm] : Never;
@@ -12,7 +12,7 @@ void reportStop(Context &C, IndexedBuild &Build, const Stop &S) {
   if (!Proof || Proof->Example.Exotic || !Proof->Example.Certain)
     return;
   const Directive &Guard = S.At->Arm == 0 ? *S.At : S.File->opener(S.At->Arm);
-  const bool BesideCode = S.Kind == StopKind::BesideCode;
+  const bool BesideCode = S.Kind == ErrorDirectiveKind::BesideCode;
   Finding &F =
       C.report(Proof->severity(), *S.File, BesideCode ? *S.At : Guard,
                (BesideCode ? "this #error stops a valid configuration "
@@ -109,12 +109,13 @@ void run(Context &C) {
     for (const Directive &D : File.Directives) {
       if (D.Kind != tok::pp_error)
         continue;
-      const auto *Reached = llvm::find_if(
-          Build.stops(), [&](const Stop &S) { return S.At == &D; });
-      if (Reached == Build.stops().end())
+      const auto *Reached =
+          llvm::find_if(Build.errorDirectives(),
+                        [&](const ErrorDirective &S) { return S.At == &D; });
+      if (Reached == Build.errorDirectives().end())
         checkUnreached(C, Build, File, D);
-      else if (Reached->Kind != StopKind::Constraint)
-        reportStop(C, Build, *Reached);
+      else if (Reached->Kind != ErrorDirectiveKind::Constraint)
+        reportReached(C, Build, *Reached);
     }
   });
 }

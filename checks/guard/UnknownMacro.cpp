@@ -1,6 +1,6 @@
 #include "checks/Context.h"
 #include "checks/Repairs.h"
-#include "model/source/Spelling.h"
+#include "model/index/suspects/MisspeltMacros.h"
 
 namespace everyflag {
 namespace {

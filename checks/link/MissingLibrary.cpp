@@ -1,8 +1,8 @@
 #include "checks/Context.h"
 #include "checks/Repairs.h"
 #include "model/build/Linking.h"
-#include "model/source/vendor/Linkage.h"
-#include "model/source/vendor/References.h"
+#include "model/index/suspects/UnlinkedLibraries.h"
+#include "model/verify/ast/SdkReferences.h"
 
 using llvm::StringRef;
 

@@ -1,6 +1,7 @@
 #include "checks/Context.h"
-#include "model/source/Render.h"
-#include "model/source/vendor/Dated.h"
+#include "model/index/sdk/VersionedApi.h"
+#include "model/verify/Render.h"
+#include "model/verify/ast/SdkReferences.h"
 
 using llvm::StringRef;
 
@@ -23,7 +24,7 @@ void checkFile(Context &C, IndexedBuild &Build, const SourceFile &File) {
   std::map<std::pair<const Compilation *, Settings>, std::vector<Reference>>
       Parsed;
   std::set<const ApiName *> Reported;
-  for (const Mention &M : findDatedMentions(C.Subject, File)) {
+  for (const Mention &M : findVersionedMentions(C.Subject, File)) {
     if (Reported.contains(M.Row))
       continue;
     const Cond Gone = whereGone(Build, *M.Row),
@@ -40,7 +41,7 @@ void checkFile(Context &C, IndexedBuild &Build, const SourceFile &File) {
           {Proof->Unit, settingsOf(Build.Model, Proof->Example.Values)});
       if (ParseInput Input = New ? inputOf(*Proof) : ParseInput();
           seesSdk(Input))
-        Fields->second = C.extract<datedFields>(std::move(Input));
+        Fields->second = C.extract<versionedFields>(std::move(Input));
       if (llvm::none_of(Fields->second, [&](const Reference &R) {
             return &R.row() == M.Row && R.File == File.Path &&
                    R.Offset == M.At->Offset;

@@ -1,5 +1,5 @@
 #include "checks/port/Foreign.h"
-#include "model/source/Render.h"
+#include "model/verify/Render.h"
 
 using llvm::StringRef;
 

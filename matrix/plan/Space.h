@@ -5,7 +5,7 @@
 
 #include "model/build/Assumptions.h"
 #include "model/build/Invocation.h"
-#include "model/source/Project.h"
+#include "model/index/Project.h"
 
 namespace everyflag {
 

@@ -1,7 +1,7 @@
 #include "matrix/run/Copies.h"
 
 #include "matrix/run/Process.h"
-#include "model/build/Tree.h"
+#include "model/support/Tree.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/xxhash.h"
 #include <filesystem>

@@ -124,8 +124,8 @@ std::optional<std::string> Diagnosis::lack(const LoggedError &E,
   };
   if (llvm::any_of(Cells.Model.Constraints,
                    [&](const Constraint &C) { return IsHere(C.Where); }) ||
-      llvm::any_of(Cells.Build.stops(), [&](const Stop &S) {
-        return S.Kind == StopKind::Constraint &&
+      llvm::any_of(Cells.Build.errorDirectives(), [&](const ErrorDirective &S) {
+        return S.Kind == ErrorDirectiveKind::Constraint &&
                IsHere(S.File->place(S.At->Begin)) &&
                !Cells.Valid.possible(S.When);
       }))

@@ -1,7 +1,7 @@
 #include "matrix/run/Process.h"
 
 #include "model/build/Invocation.h"
-#include "model/source/Cache.h"
+#include "model/support/Cache.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"

@@ -1,6 +1,6 @@
 #include "matrix/run/Simulation.h"
-#include "model/build/Tree.h"
-#include "model/source/Installation.h"
+#include "model/support/Installation.h"
+#include "model/support/Tree.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Support/FileSystem.h"

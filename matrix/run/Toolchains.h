@@ -3,7 +3,7 @@
 #ifndef EVERYFLAG_MATRIX_RUN_TOOLCHAINS_H
 #define EVERYFLAG_MATRIX_RUN_TOOLCHAINS_H
 
-#include "model/vendor/Api.h"
+#include "model/packages/Api.h"
 #include "llvm/Support/Error.h"
 #include <map>
 

@@ -40,7 +40,7 @@ add_library(everyflag_runtime_calls OBJECT
 add_library(everyflag_driver_calls OBJECT front/DriverMemory.cpp)
 add_library(everyflag_hip_calls OBJECT front/Hip.cpp)
 
-set(table ${PROJECT_SOURCE_DIR}/model/vendor/api.tsv)
+set(table ${PROJECT_SOURCE_DIR}/model/packages/api.tsv)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
 
 # Lists the functions of LIBRARY in the vendor table, each with every suffix.

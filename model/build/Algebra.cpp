@@ -25,7 +25,8 @@ Value Algebra::tooMany() {
 
 Value Algebra::narrow(const Value &V) {
 
-  const llvm::SaveAndRestore Hasty(S.Hasty, S.Hasty || V.size() > LongList);
+  const llvm::SaveAndRestore SkipsSearch(S.SkipsSearch,
+                                         S.SkipsSearch || V.size() > LongList);
   Value Result;
   Result.reserve(V.size());
   for (const Element &E : V)
@@ -205,11 +206,12 @@ Value Algebra::concat(const Value &A, const Value &B) {
       B[0].When.isTrue())
     return {{Always, A[0].Text + B[0].Text}};
   // At a separator nothing is glued, and no element need be split in two.
-  const Element Gap{Always, ""};
-  if ((B.size() > 1 && B.front() == Gap) || (A.size() > 1 && A.back() == Gap)) {
-    const bool InFront = B.size() > 1 && B.front() == Gap;
+  const Element UndeclaredUse{Always, ""};
+  if ((B.size() > 1 && B.front() == UndeclaredUse) ||
+      (A.size() > 1 && A.back() == UndeclaredUse)) {
+    const bool InFront = B.size() > 1 && B.front() == UndeclaredUse;
     Value Result(A.begin(), A.end() - (InFront ? 0 : 1));
-    appendUnder(Result, {Gap}, simplify(!present(InFront ? A : B)));
+    appendUnder(Result, {UndeclaredUse}, simplify(!present(InFront ? A : B)));
     Result.insert(Result.end(), B.begin() + (InFront ? 1 : 0), B.end());
     return Result;
   }

@@ -5,7 +5,7 @@
 #define EVERYFLAG_MODEL_BUILD_ASSUMPTIONS_H
 
 #include "model/build/BuildModel.h"
-#include "model/vendor/Api.h"
+#include "model/packages/Api.h"
 
 namespace everyflag {
 

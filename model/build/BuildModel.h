@@ -4,29 +4,13 @@
 #define EVERYFLAG_MODEL_BUILD_BUILDMODEL_H
 
 #include "model/build/Value.h"
+#include "model/support/Place.h"
 #include "llvm/ADT/StringSet.h"
 #include <map>
 #include <memory>
 #include <set>
 
 namespace everyflag {
-
-/// Line 0 means the whole file.
-struct Place {
-  std::string File;
-  unsigned Line = 0;
-  unsigned Column = 0;
-  auto operator<=>(const Place &) const = default;
-};
-
-inline auto fieldsOf(Place &P) { return std::tie(P.File, P.Line, P.Column); }
-
-/// Something that could not be read, and why.
-struct Unchecked {
-  Place Where;
-  std::string Reason;
-  auto operator<=>(const Unchecked &) const = default;
-};
 
 struct Option {
   std::string Name;

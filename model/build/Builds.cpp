@@ -1,7 +1,7 @@
 #include "model/build/Builds.h"
 
-#include "model/build/Presets.h"
 #include "model/build/cmake/Interpreter.h"
+#include "model/build/cmake/Presets.h"
 #include "model/build/make/Reader.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

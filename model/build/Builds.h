@@ -4,7 +4,7 @@
 #define EVERYFLAG_MODEL_BUILD_BUILDS_H
 
 #include "model/build/BuildModel.h"
-#include "model/build/Tree.h"
+#include "model/support/Tree.h"
 
 namespace everyflag {
 

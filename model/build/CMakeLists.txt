@@ -4,17 +4,15 @@ add_library(everyflag_build STATIC
   Assumptions.cpp
   Builds.cpp
   CompileFlags.cpp
-  Database.cpp
   Generated.cpp
   Hipify.cpp
   Invocation.cpp
   Linking.cpp
   Machine.cpp
   Options.cpp
-  Presets.cpp
+  PackedBuild.cpp
   Reading.cpp
   Symbols.cpp
-  Tree.cpp
   Warnings.cpp
   cmake/Commands.cpp
   cmake/Condition.cpp
@@ -27,6 +25,7 @@ add_library(everyflag_build STATIC
   cmake/ListCommands.cpp
   cmake/PackageConfig.cpp
   cmake/Packages.cpp
+  cmake/Presets.cpp
   cmake/ProbeCommands.cpp
   cmake/ProjectCommands.cpp
   cmake/PropertyCommands.cpp
@@ -38,6 +37,7 @@ add_library(everyflag_build STATIC
   cmake/TemplateCommands.cpp
   cmake/Translation.cpp
   cmake/VariableCommands.cpp
+  database/Database.cpp
   make/Expansion.cpp
   make/Functions.cpp
   make/Goals.cpp
@@ -49,4 +49,4 @@ add_library(everyflag_build STATIC
   make/Writes.cpp
 )
 everyflag_embed(everyflag_build BltModule cmake/blt.cmake)
-target_link_libraries(everyflag_build PUBLIC everyflag_logic everyflag_vendor)
+target_link_libraries(everyflag_build PUBLIC everyflag_logic everyflag_packages)

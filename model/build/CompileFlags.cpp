@@ -1,6 +1,6 @@
 #include "model/build/CompileFlags.h"
 
-#include "model/vendor/NamePattern.h"
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"

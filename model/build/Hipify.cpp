@@ -1,7 +1,7 @@
 #include "model/build/Hipify.h"
 
 #include "model/build/Generated.h"
-#include "model/vendor/Api.h"
+#include "model/packages/Api.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 

@@ -1,6 +1,6 @@
 #include "model/build/Invocation.h"
 
-#include "model/build/Tree.h"
+#include "model/support/Tree.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

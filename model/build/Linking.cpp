@@ -1,6 +1,6 @@
 #include "model/build/Linking.h"
 
-#include "model/vendor/NamePattern.h"
+#include "model/support/NamePattern.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;

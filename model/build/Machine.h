@@ -5,7 +5,7 @@
 #define EVERYFLAG_MODEL_BUILD_MACHINE_H
 
 #include "model/logic/Logic.h"
-#include "model/vendor/Api.h"
+#include "model/packages/Api.h"
 
 namespace everyflag {
 

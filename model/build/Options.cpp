@@ -1,6 +1,6 @@
 #include "model/build/Options.h"
 
-#include "model/vendor/NamePattern.h"
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;

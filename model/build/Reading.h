@@ -6,7 +6,7 @@
 
 #include "model/build/Algebra.h"
 #include "model/build/BuildModel.h"
-#include "model/build/Tree.h"
+#include "model/support/Tree.h"
 
 namespace everyflag {
 

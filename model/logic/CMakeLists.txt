@@ -10,5 +10,5 @@ add_library(everyflag_logic STATIC
   Witness.cpp)
 target_include_directories(everyflag_logic SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
 target_link_libraries(everyflag_logic
-  PUBLIC everyflag_options
+  PUBLIC everyflag_support
   PRIVATE ${CADICAL_LIBRARY})

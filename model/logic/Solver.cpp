@@ -114,7 +114,7 @@ bool Solver::possible(Cond A, Cond B) {
                                           std::max(A.literal(), B.literal())};
   if (const auto It = Answers.find(Key); It != Answers.end())
     return It->second;
-  if (Hasty || Effort > Ration)
+  if (SkipsSearch || Effort > SearchUntilEffort)
     return !Quick.refutes(A, B);
   bool Answer =
       (Pool.satisfying(A) & Pool.satisfying(B) & Pool.satisfying(Background))

@@ -26,9 +26,9 @@ public:
 
   /// While set, a question that only a SAT search could refute counts as
   /// possible. For callers that ask merely to keep formulas small.
-  bool Hasty = false;
+  bool SkipsSearch = false;
   /// The solver is also hasty once its effort has passed this.
-  uint64_t Ration = UINT64_MAX;
+  uint64_t SearchUntilEffort = UINT64_MAX;
   /// A measure of the work done so far that is the same on every machine.
   uint64_t effort() const { return Effort; }
 

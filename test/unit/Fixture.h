@@ -3,7 +3,7 @@
 #ifndef EVERYFLAG_TEST_UNIT_FIXTURE_H
 #define EVERYFLAG_TEST_UNIT_FIXTURE_H
 
-#include "model/source/Project.h"
+#include "model/index/Project.h"
 
 namespace everyflag {
 

@@ -1,4 +1,4 @@
-#include "model/source/Outline.h"
+#include "model/index/Outline.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
-#include "model/source/Parse.h"
-#include "model/source/device/Vocabulary.h"
-#include "model/vendor/Api.h"
-#include "model/vendor/Declarations.h"
+#include "model/device/Vocabulary.h"
+#include "model/packages/Api.h"
+#include "model/packages/Declarations.h"
+#include "model/verify/Parse.h"
 #include <gmock/gmock.h>
 
 namespace everyflag {
@@ -20,9 +20,9 @@ TEST(Vendor, KnowsCounterpartsAndReleases) {
   EXPECT_EQ(hipNameFor("nvmlInit"), "nvmlInit");
   EXPECT_EQ(hipHeaderFor("cublas_v2.h"), "hipblas/hipblas.h");
   EXPECT_EQ(findApiName("hipExtMallocWithFlags")->Counterpart, "");
-  ASSERT_EQ(findDatedNames("memoryClockRate").size(), 1U);
-  EXPECT_EQ(findDatedNames("memoryClockRate")[0]->Owner, "cudaDeviceProp");
-  EXPECT_TRUE(findDatedNames("memoryBusWidth").empty());
+  ASSERT_EQ(findVersionedNames("memoryClockRate").size(), 1U);
+  EXPECT_EQ(findVersionedNames("memoryClockRate")[0]->Owner, "cudaDeviceProp");
+  EXPECT_TRUE(findVersionedNames("memoryBusWidth").empty());
 }
 
 TEST(Vendor, TellsHostKindsFromDeviceKinds) {

@@ -29,7 +29,7 @@ void printGithub(const Report &R, llvm::raw_ostream &Out) {
         << "::" << forWorkflow(shown(F.Where) + ": " + fullMessage(F), "")
         << '\n';
   }
-  for (const Mark &M : R.Stale)
+  for (const FindingKey &M : R.Stale)
     Out << "::notice file=" << forWorkflow(shown(M.File), ":,") << "::"
         << forWorkflow(
                "stale in the baseline: " + M.Code + " [" + M.Check + "]", "")

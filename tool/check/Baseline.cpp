@@ -1,7 +1,7 @@
 #include "tool/check/Baseline.h"
 
 #include "matrix/run/Process.h"
-#include "model/build/Tree.h"
+#include "model/support/Tree.h"
 #include "tool/JsonText.h"
 #include "tool/Paths.h"
 #include "llvm/ADT/BitVector.h"
@@ -46,7 +46,7 @@ llvm::Expected<Baseline> Baseline::parse(const std::string &File,
 }
 
 /// A formatter may change all white space. A file's name may not be UTF-8.
-static Mark comparable(Mark M, bool WithFile) {
+static FindingKey comparable(FindingKey M, bool WithFile) {
   llvm::erase(M.Code, ' ');
   M.File = WithFile ? jsonText(M.File) : "";
   return M;
@@ -57,7 +57,7 @@ std::vector<std::optional<size_t>> Baseline::match(const Report &R) const {
   llvm::BitVector Taken(Entries.size());
   // An entry whose file is gone may be for a file that was renamed.
   for (const bool WithFile : {true, false}) {
-    std::multimap<Mark, size_t> Open;
+    std::multimap<FindingKey, size_t> Open;
     for (const auto [Index, E] : llvm::enumerate(Entries))
       if (!Taken[Index] && (WithFile || !llvm::sys::fs::exists(E.Known.File)))
         Open.emplace(comparable(E.Known, WithFile), Index);

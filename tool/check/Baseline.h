@@ -15,7 +15,7 @@ public:
   explicit Baseline(std::string File) : File(std::move(File)) {}
 
   /// Whether a run could have found what an entry stands for.
-  using Covered = llvm::function_ref<bool(const Mark &)>;
+  using Covered = llvm::function_ref<bool(const FindingKey &)>;
 
   /// Takes out of \p R one error or warning for each entry, and lists the
   /// entries that are left.
@@ -27,7 +27,7 @@ public:
 
 private:
   struct Entry {
-    Mark Known;
+    FindingKey Known;
     /// For people.
     std::string Message;
     auto operator<=>(const Entry &) const = default;

@@ -16,7 +16,7 @@ static void applyEdit(std::string &Text, const Edit &E) {
                llvm::join(llvm::split(E.Text, '\n'), Break));
 }
 
-/// A fix changes the line that a Mark has, but not these.
+/// A fix changes the line that a FindingKey has, but not these.
 static std::map<std::tuple<std::string, std::string, std::string>, int>
 tally(const Report &R) {
   std::map<std::tuple<std::string, std::string, std::string>, int> Counts;
@@ -85,7 +85,7 @@ static bool overlap(const Edit &A, const Edit &B) {
 
 llvm::Expected<Report> Fixer::run(Report Found) {
   constexpr unsigned MaxRounds = 8;
-  std::set<Mark> Refused;
+  std::set<FindingKey> Refused;
   size_t Fixed = 0;
   // One fix can bring the next finding to light.
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {

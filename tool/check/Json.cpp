@@ -58,7 +58,7 @@ void printJson(const Report &R, llvm::raw_ostream &Out) {
     J.attributeObject("baseline", [&] {
       J.attribute("hidden", R.Hidden);
       J.attributeArray("stale", [&] {
-        for (const Mark &M : R.Stale)
+        for (const FindingKey &M : R.Stale)
           J.value(json::Object{{"check", M.Check},
                                {"file", jsonText(shown(M.File))},
                                {"code", M.Code}});

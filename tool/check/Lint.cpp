@@ -2,8 +2,8 @@
 
 #include "checks/Context.h"
 #include "checks/Triage.h"
+#include "model/support/ResultCache.h"
 #include "tool/JsonText.h"
-#include "tool/Recall.h"
 #include "tool/check/Records.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -142,12 +142,12 @@ llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
   // Files outside the project are not watched.
   const bool Watched =
       Args.Database.empty() && Space.Saved.Stated.ThirdPartyFolders.empty();
-  const Recall Earlier(Kept, Space.Files,
-                       Watched ? pack("report", Space.Paths, Args.Build,
-                                      Args.Preset, Args.Pins, Args.Excludes,
-                                      Args.Checks, Args.Pedantic, Args.Deep,
-                                      Args.Brief, Args.ParseLimit)
-                               : "");
+  const ResultCache Earlier(
+      Kept, Space.Files,
+      Watched ? pack("report", Space.Paths, Args.Build, Args.Preset, Args.Pins,
+                     Args.Excludes, Args.Checks, Args.Pedantic, Args.Deep,
+                     Args.Brief, Args.ParseLimit)
+              : "");
   Report Result;
   if (const auto Bytes = Earlier.load()) {
     Unpacker(*Bytes).get(Result);

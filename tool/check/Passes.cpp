@@ -28,7 +28,7 @@ void Passes::printTimes() const {
 }
 
 namespace {
-struct Harvest {
+struct CheckResults {
   std::deque<Finding> Findings;
   std::vector<Unchecked> Skipped;
   std::optional<std::string> Failure;
@@ -37,7 +37,7 @@ struct Harvest {
   std::vector<std::pair<std::string, double>> Times;
   size_t Parses = 0;
 };
-auto fieldsOf(Harvest &H) {
+auto fieldsOf(CheckResults &H) {
   return std::tie(H.Findings, H.Skipped, H.Failure, H.Interrupted, H.Consulted,
                   H.Times, H.Parses);
 }
@@ -56,10 +56,10 @@ void Passes::runChecks(Context &Done, llvm::ArrayRef<const Check *> Checks,
     Groups[C->Shares.empty() ? C->Id : C->Shares].push_back(C);
   begin("");
   Tree &Files = Done.Subject.Code.Files;
-  std::vector<Harvest> Harvests(Groups.size());
+  std::vector<CheckResults> AllResults(Groups.size());
   {
     Workers Pool(Done.Clang.Cores);
-    for (auto [Group, Result] : llvm::zip(Groups, Harvests))
+    for (auto [Group, Result] : llvm::zip(Groups, AllResults))
       Pool.start(
           [&] {
             Times.clear();
@@ -68,13 +68,13 @@ void Passes::runChecks(Context &Done, llvm::ArrayRef<const Check *> Checks,
               Run(*C);
             }
             begin("");
-            return pack(Harvest{Done.Findings,
-                                Done.Skipped,
-                                Done.Failure,
-                                Done.Interrupted,
-                                Files.consulted(),
-                                {Times.begin(), Times.end()},
-                                Done.Clang.parses()});
+            return pack(CheckResults{Done.Findings,
+                                     Done.Skipped,
+                                     Done.Failure,
+                                     Done.Interrupted,
+                                     Files.consulted(),
+                                     {Times.begin(), Times.end()},
+                                     Done.Clang.parses()});
           },
           [&Result,
            &Members = Group.second](const std::optional<std::string> &Bytes) {
@@ -84,7 +84,7 @@ void Passes::runChecks(Context &Done, llvm::ArrayRef<const Check *> Checks,
               Result.Failure = describeLoss(Members);
           });
   }
-  for (Harvest &Each : Harvests) {
+  for (CheckResults &Each : AllResults) {
     llvm::move(Each.Findings, std::back_inserter(Done.Findings));
     llvm::append_range(Done.Skipped, Each.Skipped);
     Done.Failure = Done.Failure ? Done.Failure : Each.Failure;

@@ -3,7 +3,7 @@
 #ifndef EVERYFLAG_TOOL_CHECK_RECORDS_H
 #define EVERYFLAG_TOOL_CHECK_RECORDS_H
 
-#include "model/source/Archive.h"
+#include "model/support/Archive.h"
 #include "tool/check/Report.h"
 
 namespace everyflag {
@@ -21,7 +21,7 @@ inline auto fieldsOf(Finding &F) {
                   F.Fix, F.Build, F.Condition, F.Witness, F.Reproduce,
                   F.RestsOn, F.Subject, F.Anchor, F.Covers, F.Alongside);
 }
-inline auto fieldsOf(Mark &M) {
+inline auto fieldsOf(FindingKey &M) {
   return std::tie(M.File, M.Check, M.Subject, M.Code);
 }
 inline auto fieldsOf(Reported &F) {

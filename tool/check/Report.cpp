@@ -36,10 +36,10 @@ std::string fullMessage(const Reported &F) {
 }
 
 std::vector<std::string> fingerprintsOf(const Report &R) {
-  std::map<Mark, unsigned> Seen;
+  std::map<FindingKey, unsigned> Seen;
   std::vector<std::string> Result;
   for (const Reported &F : R.Findings) {
-    const Mark &M = F.Known;
+    const FindingKey &M = F.Known;
     const std::string Text =
         llvm::join_items('\n', shown(M.File), M.Check, M.Subject, M.Code,
                          std::to_string(Seen[M]++));

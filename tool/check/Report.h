@@ -9,18 +9,18 @@
 namespace everyflag {
 
 /// What a finding is known by when lines move.
-struct Mark {
+struct FindingKey {
   std::string File, Check, Subject;
   /// The line, with one space for each run of white space.
   std::string Code;
-  auto operator<=>(const Mark &) const = default;
+  auto operator<=>(const FindingKey &) const = default;
 };
 
 /// A finding with all that printing it takes.
 struct Reported : Finding {
   /// The text of its line, and the shell command that shows it; or empty.
   std::string Line, Command;
-  Mark Known;
+  FindingKey Known;
 
   /// \p Where's column in characters, where a column counts bytes.
   unsigned characterAt(unsigned Column) const;
@@ -32,7 +32,7 @@ struct Report {
   uint64_t CheckedArms = 0, TotalArms = 0;
   /// How many findings a baseline hid, and its entries that matched none.
   size_t Hidden = 0;
-  std::vector<Mark> Stale;
+  std::vector<FindingKey> Stale;
   size_t Fixed = 0;
 
   void append(Report Other);

@@ -68,7 +68,7 @@ void printText(const Report &R, bool Everything, raw_ostream &Out) {
         << " more, which --pedantic lists\n";
   if (!R.Stale.empty())
     Out << "stale in the baseline, which --write-baseline renews:\n";
-  for (const Mark &M : R.Stale)
+  for (const FindingKey &M : R.Stale)
     Out << "  " << printable(shown(M.File) + ": " + M.Code) << " ["
         << printable(M.Check) << "]\n";
   printSummary(R, Out);

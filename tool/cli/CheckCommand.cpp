@@ -58,7 +58,7 @@ public:
 
     const bool AllConfigurations =
         Args.Pins.empty() && Args.Preset.empty() && Args.Build.empty();
-    const auto WasSought = [&](const Mark &M) {
+    const auto WasSought = [&](const FindingKey &M) {
       return AllConfigurations && llvm::is_contained(Paths, Root) &&
              isWithin(Root, M.File) &&
              (Args.Excludes.empty() || Space.isWanted(M.File)) &&

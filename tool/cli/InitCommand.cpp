@@ -58,7 +58,7 @@ static llvm::Error acceptFindings(Workspace &Space, const Arguments &Args,
   if (!Found)
     return Found.takeError();
   Baseline Accepted(File);
-  Accepted.renew(*Found, [](const Mark &) { return true; });
+  Accepted.renew(*Found, [](const FindingKey &) { return true; });
   if (llvm::Error Problem = Accepted.save())
     return Problem;
   announce("wrote", File,

@@ -1,7 +1,7 @@
+#include "model/index/Project.h"
 #include "model/logic/Count.h"
 #include "model/logic/Describe.h"
 #include "model/logic/Witness.h"
-#include "model/source/Project.h"
 #include "tool/JsonText.h"
 #include "tool/Terminal.h"
 #include "tool/Workspace.h"
@@ -131,8 +131,9 @@ llvm::Expected<ExitCode> runOptions(const Arguments &Args) {
                                         [](const llvm::Twine &) {})
                                .Builds.front();
     Found.Build = &First.Model;
-    for (const Stop &S : First.stops())
-      if (S.Kind == StopKind::Constraint && !First.valid().possible(S.When))
+    for (const ErrorDirective &S : First.errorDirectives())
+      if (S.Kind == ErrorDirectiveKind::Constraint &&
+          !First.valid().possible(S.When))
         Found.Constraints.push_back(
             {S.When, S.File->place(S.At->Begin), S.File->spell(*S.At)});
     Found.Valid = countConfigurations(

@@ -1,5 +1,5 @@
 // Every other function of the vendor's, so that a program which calls one is
-// told so. The list is made from model/vendor/api.tsv.
+// told so. The list is made from model/packages/api.tsv.
 
 #include "matrix/simulator/front/Front.h"
 #include <unistd.h>

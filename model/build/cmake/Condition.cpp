@@ -3,7 +3,7 @@
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/Regex.h"
 #include "model/logic/Describe.h"
-#include "model/vendor/NamePattern.h"
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 

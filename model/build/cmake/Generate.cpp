@@ -261,7 +261,7 @@ private:
 } // namespace
 
 void generate(Interpreter &I) {
-  const llvm::SaveAndRestore Hasty(I.R.S.Hasty, true);
+  const llvm::SaveAndRestore SkipsSearch(I.R.S.SkipsSearch, true);
   llvm::DenseSet<const Target *> Surveyed;
   I.Project.forEachMade([&](const Target &T) {
     if (!I.R.S.possible(T.Compiles))

@@ -25,7 +25,7 @@ void read(Reading &R) {
   generate(I);
   generateLinks(I);
   findUnfoundImports(I);
-  R.S.Ration = UINT64_MAX;
+  R.S.SearchUntilEffort = UINT64_MAX;
 }
 
 Interpreter::Interpreter(Reading &R) : R(R), Vars(R) {}
@@ -121,7 +121,7 @@ void Interpreter::run(const Command &C) {
   const SaveAndRestore Running(Current, &C);
   // Pruning is only an economy, so no one command may spend much on it.
   constexpr uint64_t EffortOfCommand = 3000;
-  R.S.Ration = R.S.effort() + EffortOfCommand;
+  R.S.SearchUntilEffort = R.S.effort() + EffortOfCommand;
   R.Here.Line = C.Line;
   if (C.Name == "if")
     runIf(C);

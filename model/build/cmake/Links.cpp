@@ -144,7 +144,7 @@ private:
 void generateLinks(Interpreter &I) {
   if (!I.R.Surveyed.Complete)
     return;
-  const llvm::SaveAndRestore Hasty(I.R.S.Hasty, true);
+  const llvm::SaveAndRestore SkipsSearch(I.R.S.SkipsSearch, true);
   llvm::StringMap<GpuSources> Sources;
   for (const Unit &U : I.R.Model.Units) {
     Sources[U.Target].Cuda |= U.When & U.Command->Nvcc;

@@ -1,7 +1,7 @@
 // Commands whose results the machine decides: searches, checks and processes.
 
 #include "model/build/cmake/Commands.h"
-#include "model/vendor/Api.h"
+#include "model/packages/Api.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

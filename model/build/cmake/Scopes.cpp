@@ -1,6 +1,6 @@
 #include "model/build/cmake/Scopes.h"
 
-#include "model/vendor/NamePattern.h"
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 

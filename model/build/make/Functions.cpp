@@ -23,7 +23,7 @@ public:
   Value subst() {
     // Blanks are not words, so `$(space)` shows only in how it is spelt.
     const Value From = arg(0), To = arg(1), Words = arg(2);
-    const StringRef Gap =
+    const StringRef UndeclaredUse =
         Args[1].contains_insensitive("space") || Args[1].ends_with(" ") ? " "
                                                                         : "";
     if (From.empty())
@@ -38,7 +38,8 @@ public:
                                               ? Plain.str()
                                               : llvm::join(
                                                     llvm::split(Plain, T[0]),
-                                                    T[1].empty() ? Gap : T[1]);
+                                                    T[1].empty() ? UndeclaredUse
+                                                                 : T[1]);
                                  });
                                }),
                      " ");

@@ -3,7 +3,7 @@
 #include "model/build/CompileFlags.h"
 #include "model/build/make/Reader.h"
 #include "model/build/make/Shell.h"
-#include "model/vendor/NamePattern.h"
+#include "model/support/NamePattern.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;

@@ -1,0 +1,136 @@
+#include "model/build/PackedBuild.h"
+
+#include "model/support/Archive.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace everyflag {
+
+// Each binding names all the members, so that a new one cannot be left out.
+#define EVERYFLAG_FIELDS(Record, ...)                                          \
+  static auto fieldsOf(Record &Whole) {                                        \
+    auto &[__VA_ARGS__] = Whole;                                               \
+    return std::tie(__VA_ARGS__);                                              \
+  }
+EVERYFLAG_FIELDS(Element, When, Text)
+EVERYFLAG_FIELDS(Option, Name, Values, Variables, Separator, Declared, Where,
+                 Read)
+EVERYFLAG_FIELDS(Constraint, Refused, Where, Message)
+EVERYFLAG_FIELDS(Definition, When, Name, Text)
+EVERYFLAG_FIELDS(Flags, Definitions, IncludeFolders, ForcedIncludes, Standard,
+                 IsC, Nvcc, Hipcc, OpenMP, ThroughNvcc, NvccOnly, Warnings,
+                 Incomplete)
+EVERYFLAG_FIELDS(Binary, Name, Where, When, IsProgram, IsShared, Parts,
+                 SharedParts, Libraries, Incomplete)
+EVERYFLAG_FIELDS(UnfoundImport, Import, Package, Target, When, Config, Where,
+                 Doubt)
+EVERYFLAG_FIELDS(GeneratedFile::Line, When, Text, Origin)
+EVERYFLAG_FIELDS(GeneratedFile, When, Origin, Lines, Translated)
+EVERYFLAG_FIELDS(Dependency, Name, When, Found)
+EVERYFLAG_FIELDS(RecordedCommand, Folder, Words)
+EVERYFLAG_FIELDS(Logic::Node, Left, Right, Var, Diagram, Threshold)
+#undef EVERYFLAG_FIELDS
+
+/// Its default is a condition, which can be made only after all variables.
+static auto fieldsOf(Variable &V) {
+  auto &[Name, Kind, Max, Usual, ValueNames, AtDefault] = V;
+  return std::tie(Name, Kind, Max, Usual, ValueNames);
+}
+/// Units share their commands.
+static auto fieldsOf(Unit &U) {
+  auto &[File, Target, When, Command] = U;
+  return std::tie(File, Target, When);
+}
+/// Without the logic and the containers that are LLVM's.
+static auto fieldsOf(BuildModel &B) {
+  auto &[System, File, Conditions, Options, Pinned, UnpinnedMacros,
+         VariedMacros, ThirdPartyFolders, Constraints, Valid, Units, Binaries,
+         UnfoundImports, Generated, UnreadSources, UnreadTranslation,
+         Dependencies, StatesMinimum, ProbeInputs, TestGoal, Recorded,
+         Variables, FilesRead, Skipped, Effort] = B;
+  return std::tie(System, File, Options, Pinned, VariedMacros,
+                  ThirdPartyFolders, Constraints, Valid, Units, Binaries,
+                  UnfoundImports, Generated, UnreadSources, UnreadTranslation,
+                  Dependencies, StatesMinimum, ProbeInputs, TestGoal, Recorded,
+                  Skipped, Effort);
+}
+
+using NumberedNodes = std::vector<std::pair<uint32_t, Logic::Node>>;
+
+/// Children come first.
+static NumberedNodes nodesUnder(const Logic &L,
+                                llvm::ArrayRef<uint32_t> Roots) {
+  llvm::BitVector Needed(L.nodeCount());
+  for (const uint32_t Root : Roots)
+    L.postorder(
+        Root / 2, [&](uint32_t I) { return Needed.test(I); },
+        [&](uint32_t I, const Logic::Node &) { Needed.set(I); });
+  NumberedNodes Result;
+  for (const uint32_t Index : Needed.set_bits())
+    Result.emplace_back(Index, L.node(Index));
+  return Result;
+}
+
+std::string packBuild(const BuildModel &Build) {
+  const Logic &L = *Build.Conditions;
+  Packer Out;
+  std::vector<Variable> Variables;
+  for (const VariableId Id : llvm::seq(L.variableCount()))
+    Out.put(Variables.emplace_back(L.variable(Id)).AtDefault);
+  Out.put(Build);
+  llvm::DenseMap<const Flags *, size_t> Commands;
+  for (const Unit &U : Build.Units) {
+    const auto [It, New] =
+        Commands.try_emplace(U.Command.get(), Commands.size());
+    Out.put(It->second);
+    if (New)
+      Out.put(*U.Command);
+  }
+  for (const llvm::StringSet<> *Names :
+       {&Build.UnpinnedMacros, &Build.FilesRead})
+    Out.put(llvm::to_vector(Names->keys()));
+  std::map<llvm::StringRef, Place> Places;
+  for (const auto &[Name, Where] : Build.Variables)
+    Places[Name] = Where;
+  Out.put(Places);
+  return pack(Variables, nodesUnder(L, Out.Literals)) + Out.Bytes;
+}
+
+BuildModel unpackBuild(llvm::StringRef Bytes) {
+  BuildModel Build;
+  Logic &L = *Build.Conditions;
+  llvm::DenseMap<uint32_t, Cond> Made;
+  const auto ConditionOf = [&](uint32_t Literal) {
+    const Cond Plain = Made.lookup(Literal / 2);
+    return Literal % 2 ? !Plain : Plain;
+  };
+  const auto Restore = [&](uint32_t Literal, Cond &Target) {
+    Target = ConditionOf(Literal);
+  };
+  Unpacker In(Bytes);
+  In.RestoreCondition = Restore;
+  for (Variable &V : In.next<std::vector<Variable>>())
+    L.declare(std::move(V));
+  for (const auto &[Index, N] : In.next<NumberedNodes>())
+    Made.try_emplace(Index, N.isAtom()
+                                ? L.atLeast(N.Var, N.Threshold)
+                                : ConditionOf(N.Left) & ConditionOf(N.Right));
+  for (const VariableId Id : llvm::seq(L.variableCount()))
+    In.get(L.variable(Id).AtDefault);
+  In.get(Build);
+  std::vector<std::shared_ptr<const Flags>> Commands;
+  for (Unit &U : Build.Units) {
+    const auto Number = In.next<size_t>();
+    if (Number == Commands.size())
+      Commands.push_back(std::make_shared<Flags>(In.next<Flags>()));
+    U.Command = Commands[Number];
+  }
+  for (llvm::StringSet<> *Names : {&Build.UnpinnedMacros, &Build.FilesRead})
+    Names->insert_range(In.next<std::vector<std::string>>());
+  for (const auto &[Name, Where] : In.next<std::map<std::string, Place>>())
+    Build.Variables[Name] = Where;
+  return Build;
+}
+
+} // namespace everyflag

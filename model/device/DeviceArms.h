@@ -1,0 +1,30 @@
+// Picks the units and configurations that the device checks have Clang parse.
+
+#ifndef EVERYFLAG_MODEL_DEVICE_DEVICEARMS_H
+#define EVERYFLAG_MODEL_DEVICE_DEVICEARMS_H
+
+#include "model/index/Names.h"
+#include "model/index/SourceIndex.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace everyflag {
+
+/// Arms that hold a set-device call, a call of its wrapper, or the source of a
+/// rank or a NUMA node. Empty where the tokens show that no index can be wrong.
+using DeviceArms = llvm::SetVector<std::pair<const SourceFile *, uint32_t>>;
+DeviceArms findDeviceArms(const Sources &Project, NameIndex &Names,
+                          llvm::function_ref<bool(const SourceFile &)> Wanted);
+
+struct PlannedParse {
+  const Compilation *Unit;
+  Configuration Values;
+};
+
+/// Few parses that between them compile each of \p Arms that this build can.
+/// Those are removed from \p Arms.
+std::vector<PlannedParse> coverArms(const SourceIndex &Index, Solver &S,
+                                    DeviceArms &Arms);
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,100 @@
+#include "model/device/Restoration.h"
+
+namespace everyflag {
+namespace {
+
+class Watcher : public ReplayObserver {
+public:
+  Restoration Seen;
+  bool Selects = false;
+  std::set<const Script *> Callees, Threads;
+  /// The variable that the function itself saves into.
+  std::string Saved;
+
+  explicit Watcher(const Script &Function) : Seen{&Function} {}
+
+  void select(Path &P, const Position &Here, const Symbolic &Device) override {
+    if (P.Spawn)
+      return;
+    Selects |= Device != EntryDevice;
+    const bool OfSaved = &Here.At == &Here.Outer &&
+                         Here.At.Operands.size() > 2 && !Saved.empty() &&
+                         Here.At.Operands[2].Text == Saved;
+    if (Here.Outer.Is == Step::Call &&
+        (OfSaved || (Device == EntryDevice && P.SelectedBy != &Here.Outer)))
+      Seen.PutsBack = Here.Outer.Where;
+  }
+
+  void work(Path &P, const Position &Here, llvm::ArrayRef<Symbolic>) override {
+    if (Here.At.Api.Does != Role::AskCurrent || P.Spawn || Seen.Saves.Line != 0)
+      return;
+    Seen.Saves = Here.Outer.Where;
+    const std::vector<ScriptExpression> &Given = Here.At.Operands;
+    if (&Here.At == &Here.Outer && Given.size() > 2 &&
+        Given[2].Is == ScriptExpression::Address &&
+        Given[2].Parts[0].Is == ScriptExpression::Variable)
+      Saved = Given[2].Parts[0].Text;
+  }
+
+  void enter(Path &P, const Script &Callee) override {
+    (P.Spawn ? Threads : Callees).insert(&Callee);
+  }
+};
+
+size_t mentions(const ScriptExpression &T, const std::string &Variable) {
+  size_t Count = T.Is == ScriptExpression::Variable && T.Text == Variable;
+  for (const ScriptExpression &Part : T.Parts)
+    Count += mentions(Part, Variable);
+  return Count;
+}
+
+/// Whether the local is only declared and written.
+bool isNeverRead(const Script &Function, const std::string &Variable) {
+  size_t Count = 0;
+  forEachStep(Function.Body, [&](const Step &S) {
+    for (const ScriptExpression &T :
+         llvm::drop_begin(S.Operands, S.Is == Step::Assign ? 1 : 0))
+      Count += mentions(T, Variable);
+  });
+  return Count == 1 && llvm::StringRef(Variable).contains('@');
+}
+
+} // namespace
+
+std::vector<Restoration> findRestorations(const Program &Code) {
+  std::vector<Restoration> Result;
+  std::set<const Script *> Covered, Exposed;
+  Code.forEachSelecting([&](const Script &Function) {
+    SymbolTable All;
+    Watcher Observer(Function);
+    Restoration &Seen = Observer.Seen;
+    bool Exhausted = false;
+    const std::vector<Path> Ends =
+        replay(Code, Function, All, Observer, Exhausted);
+    Seen.Restores = Observer.Selects && !Ends.empty();
+    for (const Path &End : Ends) {
+      if (End.Known.areSame(End.Device, EntryDevice.str()))
+        continue;
+      Seen.Restores = false;
+      if (End.OnlySelected && End.SelectedBy->Is == Step::Call &&
+          !llvm::StringRef(End.Device).starts_with("?")) {
+        Seen.Left = End.SelectedBy->Where;
+        Seen.Exit = End.State == Path::Returned ? End.LeftAt : Place();
+        Seen.Works |= End.UsedAny;
+        Seen.LeavesFirst = numberOf(End.Device) == 0;
+      }
+    }
+    Seen.ForgetsSaved = isNeverRead(Function, Observer.Saved);
+    Covered.merge(Observer.Threads);
+    if (Seen.Restores || !Code.Called.contains(Function.Key))
+      (Seen.Restores ? Covered : Exposed).merge(Observer.Callees);
+    if (Observer.Selects)
+      Result.push_back(Seen);
+  });
+  for (Restoration &Each : Result)
+    Each.IsCovered =
+        Covered.contains(Each.Function) && !Exposed.contains(Each.Function);
+  return Result;
+}
+
+} // namespace everyflag

@@ -1,0 +1,62 @@
+// The calls that select a device, with what is known of their index across
+// functions and files.
+
+#ifndef EVERYFLAG_MODEL_DEVICE_SELECTIONS_H
+#define EVERYFLAG_MODEL_DEVICE_SELECTIONS_H
+
+#include "model/device/Summary.h"
+
+namespace everyflag {
+
+/// A set-device call, or a call of a function that passes an argument to one.
+struct Selection {
+  const Call *At;
+  const Operand *Index;
+};
+
+class Selections {
+public:
+  explicit Selections(const DeviceSummary &Summary);
+
+  llvm::ArrayRef<Selection> all() const { return All; }
+
+  /// A host value that the index's kind can have at the call, given the tests
+  /// in its function and in the callers that were seen.
+  std::optional<std::string> hostKindAt(const Selection &S) const;
+  /// Whether the function's own tests let only host kinds get to the call.
+  static bool isInHostArm(const Selection &S);
+  /// Another selection with the same index, which no host kind reaches.
+  const Selection *guardedTwin(const Selection &S) const;
+  /// A use of the index that only host kinds reach.
+  std::optional<Place> hostUse(const Selection &S) const;
+
+  /// Where a number of this sort, which reaches the index unreduced, is made.
+  /// Of the selections that one number reaches, only the nearest has an answer.
+  std::optional<Place> origin(const Selection &S, Seed What) const;
+  /// Whether the device count is anywhere compared with a rank or their number.
+  bool checksRanksAgainstDevices() const;
+
+private:
+  void spread(const std::string &Start, const DeviceSummary::Origin &From);
+  bool canBe(const Call &At, const std::string &Kind, const std::string &Host,
+             unsigned Depth) const;
+  struct Taint {
+    Place From;
+    /// Lower for a slot that is fewer steps from there.
+    size_t Order;
+  };
+  const Taint *origin(llvm::ArrayRef<std::string> Slots, Seed What) const;
+  const Taint *taintOf(const Selection &S, Seed What) const;
+
+  const DeviceSummary &Summary;
+  std::vector<Selection> All;
+  std::multimap<std::string, const Call *> Callers;
+  std::map<std::pair<Seed, std::string>, Taint> Tainted;
+};
+
+/// The function's own name, from the key that a Call has for it.
+llvm::StringRef functionName(llvm::StringRef Key);
+
+} // namespace everyflag
+
+#endif

@@ -1,0 +1,33 @@
+add_library(everyflag_index STATIC
+  Brackets.cpp
+  ErrorDirectives.cpp
+  Names.cpp
+  Outline.cpp
+  Presence.cpp
+  Project.cpp
+  SourceFile.cpp
+  SourceIndex.cpp
+  Sources.cpp
+  Token.cpp
+  preprocessor/Environment.cpp
+  preprocessor/Expression.cpp
+  preprocessor/GeneratedSource.cpp
+  preprocessor/Includes.cpp
+  preprocessor/Macros.cpp
+  preprocessor/Number.cpp
+  preprocessor/Predefined.cpp
+  preprocessor/Walker.cpp
+  sdk/Mentions.cpp
+  sdk/SdkUse.cpp
+  sdk/VersionedApi.cpp
+  suspects/Clashes.cpp
+  suspects/DroppedSources.cpp
+  suspects/LinkDefinitions.cpp
+  suspects/MissingHeaders.cpp
+  suspects/MisspeltMacros.cpp
+  suspects/UndeclaredUses.cpp
+  suspects/UndefinedSymbols.cpp
+  suspects/UnlinkedLibraries.cpp
+  suspects/UnreadNames.cpp
+)
+target_link_libraries(everyflag_index PUBLIC everyflag_build)

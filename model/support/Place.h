@@ -1,0 +1,32 @@
+// A position in a file, and a position that a run could not check.
+
+#ifndef EVERYFLAG_MODEL_SUPPORT_PLACE_H
+#define EVERYFLAG_MODEL_SUPPORT_PLACE_H
+
+#include <string>
+#include <tuple>
+
+namespace everyflag {
+
+/// Line 0 means the whole file.
+struct Place {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+  auto operator<=>(const Place &) const = default;
+};
+
+inline auto fieldsOf(Place &P) { return std::tie(P.File, P.Line, P.Column); }
+
+/// Something that could not be read, and why.
+struct Unchecked {
+  Place Where;
+  std::string Reason;
+  auto operator<=>(const Unchecked &) const = default;
+};
+
+inline auto fieldsOf(Unchecked &U) { return std::tie(U.Where, U.Reason); }
+
+} // namespace everyflag
+
+#endif

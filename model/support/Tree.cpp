@@ -1,0 +1,186 @@
+#include "model/support/Tree.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace everyflag {
+
+Tree::Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
+           std::string Root)
+    : Disk(std::move(Disk)), Root(std::move(Root)) {
+  list(this->Root);
+  llvm::sort(Files);
+  llvm::sort(Folders);
+  // The sum does not depend on the order in which the disk lists them.
+  for (const StringRef Path : Unlisted.keys())
+    Shape += llvm::xxh3_64bits(Path);
+  Shape ^= llvm::xxh3_64bits(llvm::join(Files, "\n") + "\n\n" +
+                             llvm::join(Folders, "\n"));
+  const std::string Modules = joinPath(this->Root, ".gitmodules");
+  for (const StringRef Line :
+       llvm::split(llvm::expectedToOptional(read(Modules)).value_or(""), '\n'))
+    if (const auto [Key, Folder] = Line.split('='); Key.trim() == "path")
+      Submodules.push_back(joinPath(this->Root, Folder.trim()));
+}
+
+Tree::~Tree() = default;
+
+void Tree::list(const std::string &Folder) {
+  if (Folder != Root && (Disk->exists(Folder + "/CMakeCache.txt") ||
+                         Disk->exists(Folder + "/CMakeFiles") ||
+                         Disk->exists(Folder + "/pyvenv.cfg"))) {
+    Unlisted.insert(Folder);
+    return;
+  }
+  Folders.push_back(Folder);
+  std::error_code Error;
+  for (auto It = Disk->dir_begin(Folder, Error);
+       !Error && It != llvm::vfs::directory_iterator(); It.increment(Error)) {
+    const StringRef Name = path::filename(It->path());
+    const bool Hidden = Name.starts_with(".") || Name == "CMakeFiles";
+    if (Hidden || It->type() == llvm::sys::fs::file_type::symlink_file)
+      Unlisted.insert(It->path());
+    if (Hidden)
+      continue;
+    // Links to folders are not followed: their targets are listed anyway.
+    if (It->type() == llvm::sys::fs::file_type::directory_file)
+      list(It->path().str());
+    else if (It->type() == llvm::sys::fs::file_type::regular_file ||
+             !locate(It->path()).empty())
+      Files.push_back(It->path().str());
+  }
+}
+
+StringRef Tree::locate(StringRef Path) {
+  const auto [It, New] = Located.try_emplace(Path);
+  llvm::SmallString<256> Real;
+  if (New && isWithin(Root, Path)) {
+    // The list of files says nothing of what is there.
+    for (StringRef Above = Path; Above.size() > Root.size();
+         Above = path::parent_path(Above))
+      if (Unlisted.contains(Above))
+        Consulted.insert(Path);
+    const auto Status = Disk->status(Path);
+    if (Status && Status->isRegularFile() && !Disk->getRealPath(Path, Real) &&
+        isWithin(Root, Real))
+      It->second = Real.str();
+  }
+  return It->second;
+}
+
+bool Tree::isFolder(StringRef Path) {
+  locate(Path); // So that it counts as consulted.
+  const auto Status = Disk->status(Path);
+  return isWithin(Root, Path) && Status && Status->isDirectory();
+}
+
+llvm::Expected<StringRef> Tree::read(StringRef Path) {
+  if (const StringRef Real = locate(Path); !Real.empty())
+    Consulted.insert(Real);
+  return textOf(Path);
+}
+
+llvm::Expected<StringRef> Tree::textOf(StringRef Path) {
+  const StringRef Real = locate(Path);
+  if (Real.empty())
+    return llvm::createStringError("there is no such file in the project");
+  auto &Buffer = Buffers[Real];
+  if (!Buffer) {
+    if (const auto Status = Disk->status(Real);
+        Status && Status->getSize() > MaxFileBytes)
+      return llvm::createStringError("the file is larger than " +
+                                     llvm::Twine(MaxFileBytes >> 20) + " MiB");
+    auto Opened = Disk->getBufferForFile(Real);
+    if (!Opened)
+      return llvm::errorCodeToError(Opened.getError());
+    Buffer = std::move(*Opened);
+  }
+  StringRef Text = Buffer->getBuffer();
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return llvm::createStringError("the file is UTF-16; save it as UTF-8");
+  if (Text.rtrim('\n').contains('\r') && !Text.rtrim('\n').contains('\n') &&
+      Text.count('\r') > 1)
+    return llvm::createStringError(
+        "its lines end in CR alone; save it with LF or CRLF");
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
+
+std::vector<std::string> Tree::consulted() const {
+  return {Consulted.keys().begin(), Consulted.keys().end()};
+}
+
+uint64_t Tree::stateOf(StringRef Path) {
+  auto Text = textOf(Path);
+  return llvm::xxh3_64bits(locate(Path)) + isFolder(Path) +
+         (Text ? llvm::xxh3_64bits(*Text)
+               : llvm::xxh3_64bits(llvm::toString(Text.takeError())));
+}
+
+std::vector<std::string> Tree::glob(StringRef Pattern, bool Recursive) const {
+  // The root is literal, whatever characters its name has.
+  if (!isWithin(Root, Pattern))
+    return {};
+  const size_t Wild = Pattern.find_first_of("*?[", Root.size());
+  const StringRef Fixed = Pattern.take_front(Pattern.rfind('/', Wild) + 1);
+  std::vector<llvm::GlobPattern> Parts;
+  for (const StringRef Part :
+       llvm::split(Pattern.drop_front(Fixed.size()), '/')) {
+    auto Glob = llvm::expectedToOptional(llvm::GlobPattern::create(Part));
+    if (!Glob)
+      return {};
+    Parts.push_back(std::move(*Glob));
+  }
+  std::vector<std::string> Matches;
+  for (const auto *Listing : {&Files, &Folders}) {
+    for (auto It = llvm::lower_bound(*Listing, Fixed);
+         It != Listing->end() && StringRef(*It).starts_with(Fixed); ++It) {
+      llvm::SmallVector<StringRef> Names;
+      StringRef(*It).drop_front(Fixed.size()).split(Names, '/');
+      if (Recursive && Names.size() > Parts.size())
+        Names.erase(Names.begin() + Parts.size() - 1, Names.end() - 1);
+      if (Names.size() == Parts.size() &&
+          llvm::all_of_zip(Parts, Names, [](const auto &Part, StringRef Name) {
+            return Part.match(Name);
+          }))
+        Matches.push_back(*It);
+    }
+    if (Recursive)
+      break;
+  }
+  llvm::sort(Matches);
+  return Matches;
+}
+
+bool Tree::isVendored(StringRef Path) const {
+  static constexpr std::array Names{
+      "third_party", "third-party", "thirdparty", "3rdparty",    "3rd_party",
+      "vendor",      "vendored",    "external",   "externals",   "extern",
+      "tpl",         "tpls",        "_deps",      "node_modules"};
+  if (!isWithin(Root, Path))
+    return false;
+  const StringRef Folder = path::parent_path(Path.drop_front(Root.size()));
+  return llvm::any_of(llvm::split(Folder, '/'),
+                      [](StringRef Name) {
+                        return llvm::is_contained(Names, Name.lower());
+                      }) ||
+         llvm::any_of(Submodules,
+                      [&](StringRef Module) { return isWithin(Module, Path); });
+}
+
+bool Tree::inAbsentSubmodule(StringRef Path) const {
+  return llvm::any_of(Submodules, [&](const std::string &Module) {
+    const auto It = llvm::lower_bound(Files, Module + "/");
+    return isWithin(Module, Path) &&
+           (It == Files.end() || !isWithin(Module, *It));
+  });
+}
+
+} // namespace everyflag

@@ -1,0 +1,297 @@
+#include "model/verify/Parse.h"
+
+#include "model/support/Installation.h"
+#include "model/support/Tree.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/AST/DeclLookups.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using llvm::StringRef;
+namespace vfs = llvm::vfs;
+
+namespace everyflag {
+namespace {
+
+constexpr llvm::StringLiteral PreamblePath = "/everyflag-sdk/preamble.pch";
+
+class ErrorCollector : public clang::DiagnosticConsumer {
+public:
+  explicit ErrorCollector(ParseResult &Out) : Out(Out) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Level < clang::DiagnosticsEngine::Error ||
+        Info.getLocation().isInvalid())
+      return;
+    const clang::SourceManager &Sources = Info.getSourceManager();
+    const clang::SourceLocation At = Sources.getFileLoc(Info.getLocation());
+    llvm::SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    const unsigned Id = Info.getID();
+    Out.Errors.push_back(
+        {pathOf(Sources, At), Sources.getFileOffset(At), Message.str().str(),
+         Id < clang::diag::DIAG_START_AST,
+         Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(Id)});
+  }
+
+private:
+  ParseResult &Out;
+};
+
+/// A missing include would otherwise end template instantiation.
+class SkipMissing : public clang::PPCallbacks {
+public:
+  explicit SkipMissing(ParseResult &Out) : Out(Out) {}
+
+  bool FileNotFound(StringRef Spelling) override {
+    Out.LacksStandardHeaders |= Spelling == "cstdlib" || Spelling == "stdlib.h";
+    return true;
+  }
+
+private:
+  ParseResult &Out;
+};
+
+/// Whether the function whose name is at \p Text ends soon, as an accessor
+/// does.
+bool isShort(const char *Text) {
+  constexpr size_t Soon = 160;
+  const StringRef Start(Text, strnlen(Text, Soon));
+  return Start.contains('}') &&
+         Start.take_front(Start.find('}')).count('{') == 1;
+}
+
+class Consumer : public clang::ASTConsumer {
+public:
+  Consumer(const ParseInput &Input, Inspector Inspect)
+      : Input(Input), Inspect(Inspect) {}
+
+  bool shouldSkipFunctionBody(clang::Decl *D) override {
+    const clang::SourceManager &Sources = D->getASTContext().getSourceManager();
+    const clang::SourceLocation At = Sources.getExpansionLoc(D->getLocation());
+    if (Sources.isInSystemHeader(At))
+      return true;
+    const clang::FunctionDecl *Function = D->getAsFunction();
+    if (Input.WithHelpers && Function &&
+        (Function->getReturnType()->isBooleanType() ||
+         isShort(Sources.getCharacterData(At))))
+      return false;
+    std::string Path = pathOf(Sources, At);
+    if (const auto Link = Input.Links.find(Path); Link != Input.Links.end())
+      Path = Link->second;
+    const uint32_t Offset = Sources.getFileOffset(At);
+    return !Input.WithBodies.contains(Path) &&
+           llvm::none_of(llvm::make_range(Input.Focus.equal_range(Path)),
+                         [&](const auto &Entry) {
+                           return Entry.second.first <= Offset &&
+                                  Offset <= Entry.second.second;
+                         });
+  }
+
+  /// Clang also reports each function that it has instantiated here.
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    constexpr unsigned MaxInstances = 2;
+    for (clang::Decl *D : Group) {
+      const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(D);
+      if (Input.AllInstances || !Function ||
+          Function->getTemplateSpecializationKind() !=
+              clang::TSK_ExplicitInstantiationDefinition)
+        continue;
+      // Other code needs the bodies of these to be understood.
+      if (clang::FunctionDecl *Pattern =
+              Function->getTemplateInstantiationPattern();
+          Pattern && !Pattern->isConstexpr() &&
+          !Pattern->getReturnType()->getContainedDeducedType() &&
+          ++Instances[Pattern] == MaxInstances)
+        Pattern->setHasSkippedBody();
+    }
+    return true;
+  }
+
+  void HandleTranslationUnit(clang::ASTContext &Context) override {
+    std::vector<clang::Decl *> Own;
+    llvm::copy_if(Context.getTranslationUnitDecl()->noload_decls(),
+                  std::back_inserter(Own),
+                  [](const clang::Decl *D) { return !D->isFromASTFile(); });
+    Context.setTraversalScope(Own);
+    if (Inspect)
+      Inspect(Context);
+  }
+
+private:
+  const ParseInput &Input;
+  Inspector Inspect;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> Instances;
+};
+
+class Action : public clang::ASTFrontendAction {
+public:
+  Action(const ParseInput &Input, Inspector Inspect, ParseResult &Out)
+      : Input(Input), Inspect(Inspect), Out(Out) {}
+
+protected:
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    Compiler.getFrontendOpts().DisableFree = true;
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<SkipMissing>(Out));
+    return std::make_unique<Consumer>(Input, Inspect);
+  }
+
+private:
+  const ParseInput &Input;
+  Inspector Inspect;
+  ParseResult &Out;
+};
+
+class Precompile : public clang::ASTFrontendAction {
+public:
+  explicit Precompile(std::shared_ptr<clang::PCHBuffer> Out)
+      : Out(std::move(Out)) {}
+
+protected:
+  clang::TranslationUnitKind getTranslationUnitKind() override {
+    return clang::TU_Prefix;
+  }
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Compiler, StringRef) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    Compiler.getLangOpts().CompilingPCH = true;
+    return std::make_unique<clang::PCHGenerator>(
+        Compiler.getPreprocessor(), Compiler.getModuleCache(), PreamblePath, "",
+        Out, Compiler.getCodeGenOpts(),
+        llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>());
+  }
+
+private:
+  std::shared_ptr<clang::PCHBuffer> Out;
+};
+
+/// The machine's files, without the project's.
+class OutsideProject : public vfs::ProxyFileSystem {
+public:
+  explicit OutsideProject(const ParseInput &Input)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem()), Input(Input) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override {
+    if (const std::string File = joinPath("/", Path.str());
+        isWithin(Input.Root, File) &&
+        llvm::none_of(
+            Input.ThirdParty,
+            [&](StringRef Folder) { return isWithin(Folder, File); }) &&
+        !isWithin(libraryFolder(), File))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  const ParseInput &Input;
+};
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> fileSystemOf(const ParseInput &Input,
+                                                       StringRef Preamble) {
+  const auto Memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  auto Both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<OutsideProject>(Input));
+  Both->pushOverlay(Memory);
+  for (const auto &[Path, Text] : Input.Files)
+    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
+  for (const auto &[Path, Target] : Input.Links)
+    Memory->addHardLink(Path, Target);
+  Memory->addFile(PreamblePath, 0,
+                  llvm::MemoryBuffer::getMemBuffer(Preamble, "", false));
+  return Both;
+}
+
+void run(const ParseInput &Input, StringRef Preamble,
+         std::unique_ptr<clang::FrontendAction> Job, ParseResult &Result) {
+  std::vector<std::string> Command{
+      "clang",           "-fsyntax-only",           "-w",
+      "-ferror-limit=0", "-fno-spell-checking",     "-fno-caret-diagnostics",
+      "-resource-dir",   libraryFolder() + "/clang"};
+  llvm::append_range(Command, Input.Language);
+  if (!Preamble.empty())
+    llvm::append_values(Command, "-Xclang", "-include-pch", "-Xclang",
+                        PreamblePath.str());
+  llvm::append_range(Command, Input.Arguments);
+  llvm::append_values(Command, "-include",
+                      llvm::is_contained(Input.Language, "c") ? "stdlib.h"
+                                                              : "cstdlib",
+                      Input.Main);
+  clang::noteBottomOfStack();
+  const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
+      clang::FileSystemOptions(), fileSystemOf(Input, Preamble));
+  ErrorCollector Errors(Result);
+  clang::tooling::ToolInvocation Invocation(Command, std::move(Job),
+                                            Files.get());
+  Invocation.setDiagnosticConsumer(&Errors);
+  Invocation.run();
+}
+
+} // namespace
+
+std::string precompile(const ParseInput &Input) {
+  const auto Buffer = std::make_shared<clang::PCHBuffer>();
+  ParseResult Result;
+  run(Input, "", std::make_unique<Precompile>(Buffer), Result);
+  return Buffer->IsComplete
+             ? std::string(Buffer->Data.begin(), Buffer->Data.end())
+             : "";
+}
+
+/// Loads \p Preamble, which was made from \p Input, into an empty unit.
+static ParseResult parseNothing(ParseInput Input, StringRef Preamble,
+                                Inspector Inspect) {
+  Input.Main += ".empty";
+  Input.Files[Input.Main] = "";
+  return parse(Input, Preamble, Inspect);
+}
+
+bool isCurrent(StringRef Preamble, ParseInput Input) {
+  llvm::append_values(Input.Arguments, "-Xclang",
+                      "-fmodules-validate-system-headers");
+  bool Parsed = false;
+  return parseNothing(std::move(Input), Preamble,
+                      [&](clang::ASTContext &) { Parsed = true; })
+             .Errors.empty() &&
+         Parsed;
+}
+
+llvm::StringSet<> globalsOf(StringRef Preamble, ParseInput Input) {
+  llvm::StringSet<> Names;
+  parseNothing(std::move(Input), Preamble, [&](clang::ASTContext &Context) {
+    const auto All = Context.getTranslationUnitDecl()->lookups();
+    for (auto It = All.begin(); It != All.end(); ++It)
+      Names.insert(It.getLookupName().getAsString());
+  });
+  return Names;
+}
+
+ParseResult parse(const ParseInput &Input, StringRef Preamble,
+                  Inspector Inspect) {
+  ParseResult Result;
+  run(Input, Preamble, std::make_unique<Action>(Input, Inspect, Result),
+      Result);
+  for (CompileError &E : Result.Errors)
+    if (const auto Link = Input.Links.find(E.File); Link != Input.Links.end())
+      E.File = Link->second;
+  return Result;
+}
+
+std::string pathOf(const clang::SourceManager &Sources,
+                   clang::SourceLocation At) {
+  return joinPath("/", Sources.getFilename(At));
+}
+
+} // namespace everyflag

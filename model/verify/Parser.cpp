@@ -1,0 +1,82 @@
+#include "model/verify/Parser.h"
+
+#include "model/support/Installation.h"
+#include "model/support/Tree.h"
+
+#include "llvm/Support/xxhash.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+static auto fieldsOf(CompileError &E) {
+  return std::tie(E.File, E.Offset, E.Message, E.IsSyntax, E.IsStrictness);
+}
+static auto fieldsOf(ParseResult &R) {
+  return std::tie(R.Errors, R.LacksStandardHeaders, R.Extracted);
+}
+
+/// Empty where third-party headers, which are not watched, have a say.
+static std::string cacheKeyOf(const ParseInput &Input, StringRef Extractor) {
+  if (!Input.ThirdParty.empty())
+    return "";
+  Packer Key;
+  for (const auto &[Path, Text] : Input.Files) {
+    const auto Hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(Text));
+    Key.put(std::tie(Path, Hash.low64, Hash.high64));
+  }
+  return pack(programIdentity(), Extractor, Key.Bytes, Input.Main, Input.Root,
+              Input.Language, Input.Arguments, Input.Links,
+              std::set<StringRef>(Input.WithBodies.keys().begin(),
+                                  Input.WithBodies.keys().end()),
+              Input.Focus, Input.WithHelpers, Input.AllInstances,
+              Input.WithPreamble, Input.Doubted);
+}
+
+llvm::Expected<std::vector<ParseResult>>
+Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
+            Extractor Extract) {
+  std::vector<ParseResult> Results(Count);
+  {
+    Workers Pool(Cores);
+    for (size_t Index = 0; Index < Count; ++Index) {
+      ParseInput Input = Prepare(Index);
+      const std::string Key = cacheKeyOf(Input, Extract.Name);
+      if (const auto Known = Key.empty() ? std::nullopt : Kept.load(Key)) {
+        Unpacker(Known->Bytes).get(Results[Index]);
+        continue;
+      }
+      Report("parsing " + relativePath(Input.Root, Input.Main) + " (" +
+             llvm::Twine(Index + 1) + " of " + llvm::Twine(Count) + ")");
+      const StringRef Preamble = Shared.prepare(Input);
+      ++Parses;
+      Pool.start(
+          [&] {
+            confine(Seconds);
+            std::string Data;
+            ParseResult Result =
+                parse(Input, Preamble, [&](clang::ASTContext &Tree) {
+                  Data = Extract.Run ? Extract.Run(Tree) : "";
+                });
+            Result.Extracted = std::move(Data);
+
+            return pack(Result);
+          },
+          [this, Key,
+           &Result = Results[Index]](const std::optional<std::string> &Bytes) {
+            Result.Crashed = !Bytes;
+            if (Bytes)
+              Unpacker(*Bytes).get(Result);
+            if (Bytes && !Key.empty() && !Result.LacksStandardHeaders)
+              Kept.store(Key, *Bytes);
+          });
+    }
+  }
+  if (llvm::any_of(Results, std::mem_fn(&ParseResult::LacksStandardHeaders)))
+    return llvm::createStringError(
+        "the C++ standard headers are not installed; on Debian and Ubuntu, "
+        "install g++");
+  return Results;
+}
+
+} // namespace everyflag

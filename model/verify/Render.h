@@ -1,0 +1,35 @@
+// Writes out one unit in one configuration, for Clang to parse.
+
+#ifndef EVERYFLAG_MODEL_VERIFY_RENDER_H
+#define EVERYFLAG_MODEL_VERIFY_RENDER_H
+
+#include "model/index/Outline.h"
+#include "model/index/SourceIndex.h"
+#include "model/verify/Parse.h"
+
+namespace everyflag {
+
+/// Clang cannot pose as nvcc or MSVC, so each `#if` of the project is replaced
+/// by its answer. Includes of absent headers are blanked, and those of the SDKs
+/// lead to built-in declarations. No offset moves. Function bodies are parsed
+/// in the main file only; add to ParseInput::WithBodies for more.
+ParseInput render(const SourceIndex &Index, const Compilation &Unit,
+                  const Configuration &Values);
+
+/// Whether Clang will be told of any library of an SDK.
+bool seesSdk(const ParseInput &Input);
+
+/// The headers that \p Unit includes in \p Values and whose declarations are
+/// not all known.
+std::vector<std::string> unreadHeaders(const SourceIndex &Index,
+                                       const Compilation &Unit,
+                                       const Configuration &Values);
+
+/// Has the function around \p Offset parsed. In a template that takes those of
+/// its file and of the main file too, which may instantiate it.
+void focusOn(ParseInput &Input, const SourceFile &File, const Outline &Shape,
+             uint32_t Offset);
+
+} // namespace everyflag
+
+#endif

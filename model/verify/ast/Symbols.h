@@ -1,0 +1,34 @@
+// Reads from Clang's tree what a unit's object file has, and what it needs.
+
+#ifndef EVERYFLAG_MODEL_VERIFY_AST_SYMBOLS_H
+#define EVERYFLAG_MODEL_VERIFY_AST_SYMBOLS_H
+
+#include "model/verify/Parse.h"
+
+namespace everyflag {
+
+/// A function or a variable as the linker sees it.
+struct Symbol {
+  std::string Name;
+  /// The class or the namespace that has it, if any.
+  std::string Owner;
+  /// Equal in all units for one symbol, and different for its overloads.
+  std::string Signature;
+  /// Of a use: of the name, or of the macro that expands to it.
+  std::string File;
+  uint32_t Offset;
+};
+inline auto fieldsOf(Symbol &S) {
+  return std::tie(S.Name, S.Owner, S.Signature, S.File, S.Offset);
+}
+
+/// The uses of what the unit does not define, in code that is emitted. That
+/// leaves out the inline functions and templates that it does not use.
+std::vector<Symbol> neededSymbols(clang::ASTContext &Tree);
+
+/// The signatures of what the unit defines outside classes and system headers.
+std::set<std::string> definedSymbols(clang::ASTContext &Tree);
+
+} // namespace everyflag
+
+#endif
