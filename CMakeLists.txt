@@ -45,6 +45,8 @@ add_library(everyflag_options INTERFACE)
 target_include_directories(everyflag_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(everyflag_options SYSTEM
   INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_definitions(everyflag_options
+  INTERFACE EVERYFLAG_CHECK_INVARIANTS=$<BOOL:${EVERYFLAG_BUILD_TESTS}>)
 include(tool/package/Clang.cmake)
 target_link_libraries(everyflag_options INTERFACE everyflag_warnings everyflag_clang)
 if(EVERYFLAG_SANITIZE)

@@ -13,6 +13,7 @@ add_library(everyflag_build STATIC
   PackedBuild.cpp
   Reading.cpp
   Symbols.cpp
+  Unread.cpp
   Warnings.cpp
   cmake/Commands.cpp
   cmake/Condition.cpp

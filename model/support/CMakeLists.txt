@@ -2,6 +2,7 @@ add_library(everyflag_support STATIC
   Cache.cpp
   FilePaths.cpp
   Installation.cpp
+  Limits.cpp
   ResultCache.cpp
   Tree.cpp
   Workers.cpp

@@ -3,6 +3,8 @@
 #ifndef EVERYFLAG_MODEL_SUPPORT_PLACE_H
 #define EVERYFLAG_MODEL_SUPPORT_PLACE_H
 
+#include "model/support/Limits.h"
+#include <optional>
 #include <string>
 #include <tuple>
 
@@ -22,10 +24,19 @@ inline auto fieldsOf(Place &P) { return std::tie(P.File, P.Line, P.Column); }
 struct Unchecked {
   Place Where;
   std::string Reason;
+  /// The limit that is the cause, if one is.
+  std::optional<Limit> Reached = std::nullopt;
+
+  /// The reason, with the way to lift its limit.
+  std::string text() const {
+    return Reached ? Reason + howToLift(*Reached) : Reason;
+  }
   auto operator<=>(const Unchecked &) const = default;
 };
 
-inline auto fieldsOf(Unchecked &U) { return std::tie(U.Where, U.Reason); }
+inline auto fieldsOf(Unchecked &U) {
+  return std::tie(U.Where, U.Reason, U.Reached);
+}
 
 } // namespace everyflag
 

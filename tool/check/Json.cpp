@@ -47,7 +47,7 @@ void printJson(const Report &R, llvm::raw_ostream &Out) {
       for (const Unchecked &U : R.Skipped)
         J.object([&] {
           printPlace(J, U.Where);
-          J.attribute("reason", jsonText(U.Reason));
+          J.attribute("reason", jsonText(U.text()));
         });
     });
     J.attributeObject("arms", [&] {

@@ -89,7 +89,7 @@ void printSarif(const Report &R, llvm::raw_ostream &Out) {
     Results.push_back(sarifResult(F, Fingerprint));
   for (const Unchecked &U : R.Skipped)
     Notices.push_back(Object{{"level", "note"},
-                             {"message", sarifMessage(U.Reason)},
+                             {"message", sarifMessage(U.text())},
                              {"locations", Array{sarifLocation(U.Where)}}});
   Object Run{
       {"tool", Object{{"driver", Object{{"name", "everyflag"},

@@ -62,7 +62,7 @@ void printText(const Report &R, bool Everything, raw_ostream &Out) {
   if (Listed > 0)
     Out << "unchecked:\n";
   for (const Unchecked &U : llvm::ArrayRef(R.Skipped).take_front(Listed))
-    Out << "  " << printable(shown(U.Where) + ": " + U.Reason) << '\n';
+    Out << "  " << printable(shown(U.Where) + ": " + U.text()) << '\n';
   if (Listed < R.Skipped.size())
     Out << "  and " << R.Skipped.size() - Listed
         << " more, which --pedantic lists\n";

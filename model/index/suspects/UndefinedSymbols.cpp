@@ -1,5 +1,6 @@
 #include "model/index/suspects/UndefinedSymbols.h"
 
+#include "model/build/Unread.h"
 #include "model/index/suspects/DroppedSources.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -209,7 +210,10 @@ private:
         Has |= Reach.lookup(Target) & When;
       const bool MayLack = IsStray ? !B->IsProgram.isFalse() && Has.isFalse()
                                    : S.possible(Has, B->When);
-      if (const Cond Lacks = MayLack ? B->When - Has - B->Incomplete : Never;
+      if (const Cond Lacks =
+              MayLack ? B->When - Has -
+                            whereUnread(Build.Model, Facts::Links, nullptr, B)
+                      : Never;
           S.possible(Lacks, Exists))
         Result.Anywhere |= Result.InBinary[B] = Lacks;
     }

@@ -1,6 +1,7 @@
 #include "model/index/suspects/UnlinkedLibraries.h"
 
 #include "model/build/Linking.h"
+#include "model/build/Unread.h"
 
 using llvm::StringRef;
 
@@ -36,14 +37,17 @@ Cond brought(const BuildModel &Build, const Binary &B, StringRef Library) {
     Cond Result = Never;
     for (const Binary &Other : Build.Binaries)
       if (Other.Name == Name)
-        Result |= Other.When & (links(Other, Library) | Other.Incomplete);
+        Result |=
+            Other.When & (links(Other, Library) |
+                          whereUnread(Build, Facts::Links, nullptr, &Other));
     return Result;
   });
 }
 
 Cond lacks(IndexedBuild &Build, const Binary &B, StringRef Library) {
-  Cond Result = (B.When & (B.IsProgram | B.IsShared)) -
-                (links(B, Library) | B.Incomplete);
+  Cond Result =
+      (B.When & (B.IsProgram | B.IsShared)) -
+      (links(B, Library) | whereUnread(Build.Model, Facts::Links, nullptr, &B));
   Result = Result - (B.IsShared & brought(Build.Model, B, Library));
   if (Library != "hip" && Library != "cudart")
     return Result;

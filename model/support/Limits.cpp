@@ -1,0 +1,55 @@
+#include "model/support/Limits.h"
+
+#include "model/support/Invariant.h"
+#include "llvm/ADT/Twine.h"
+#include <array>
+
+namespace everyflag {
+
+static constexpr std::array Rows{
+    LimitRow{Limit::Parses, "parses", 200,
+             "parses that give suspects their first look"},
+    LimitRow{Limit::ParsedMebibytes, "parsed-mebibytes", 128,
+             "the project's text in all those parses together"},
+    LimitRow{Limit::ParseSeconds, "parse-seconds", 60,
+             "CPU time for one parse"},
+    LimitRow{Limit::ParseMebibytes, "parse-mebibytes", 4096,
+             "memory for one parse"},
+    LimitRow{Limit::ReplaySteps, "replay-steps", 10000,
+             "statements that the device checks follow from one function"},
+    LimitRow{Limit::ReplayPaths, "replay-paths", 12,
+             "paths through one function that they follow at once"},
+};
+
+static uint64_t &valueOf(Limit Id) {
+  static std::array Values = [] {
+    std::array<uint64_t, Rows.size()> Defaults{};
+    for (const LimitRow &Row : Rows)
+      Defaults[static_cast<size_t>(Row.Id)] = Row.Default;
+    return Defaults;
+  }();
+  EVERYFLAG_INVARIANT(Rows[static_cast<size_t>(Id)].Id == Id,
+                      "the rows are in the order of the enumeration");
+  return Values[static_cast<size_t>(Id)];
+}
+
+llvm::ArrayRef<LimitRow> allLimits() { return Rows; }
+
+uint64_t limit(Limit Id) { return valueOf(Id); }
+
+void setLimit(Limit Id, uint64_t Value) { valueOf(Id) = Value; }
+
+std::string howToLift(Limit Id) {
+  return (" (--limit=" + Rows[static_cast<size_t>(Id)].Name +
+          "=N raises the limit from " + llvm::Twine(limit(Id)) + ")")
+      .str();
+}
+
+std::string limitsKey() {
+  std::string Key;
+  for (const LimitRow &Row : Rows)
+    Key += std::to_string(limit(Row.Id)) + " ";
+  return Key;
+}
+
+} // namespace everyflag

@@ -1,0 +1,51 @@
+// Every bound on input and on work that can cost a finding, in one table.
+//
+// Code that stops at one lists what it left out under `unchecked`, and names
+// the limit there. The report then says how to lift it:
+//
+//   app.cpp:12: whether 'pool' is declared is left open: there are too many
+//   suspects to parse (--limit=parses=N raises the limit from 200)
+
+#ifndef EVERYFLAG_MODEL_SUPPORT_LIMITS_H
+#define EVERYFLAG_MODEL_SUPPORT_LIMITS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace everyflag {
+
+enum class Limit : uint8_t {
+  Parses,
+  ParsedMebibytes,
+  ParseSeconds,
+  ParseMebibytes,
+  ReplaySteps,
+  ReplayPaths,
+};
+
+struct LimitRow {
+  Limit Id;
+  /// As the user spells it.
+  llvm::StringRef Name;
+  uint64_t Default;
+  /// What it counts.
+  llvm::StringRef Counts;
+};
+
+/// In the order of the enumeration.
+llvm::ArrayRef<LimitRow> allLimits();
+
+uint64_t limit(Limit Id);
+/// For this process and the ones that it starts from now on.
+void setLimit(Limit Id, uint64_t Value);
+
+/// The end of a reason under `unchecked`, with a space in front.
+std::string howToLift(Limit Id);
+
+/// All values, for the key of a result that depends on them.
+std::string limitsKey();
+
+} // namespace everyflag
+
+#endif
