@@ -17,6 +17,9 @@ from typing import Any
 import tables
 from records import LABELS, Corpus, Figures, Finding, Project
 
+# The exit status of timeout(1).
+TIMED_OUT = 124
+
 
 def cpu_seconds() -> float:
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -35,10 +38,13 @@ def measure(args: argparse.Namespace, project: Project) -> Any:
         subprocess.run([*git, "checkout-index", "--all"], stderr=subprocess.DEVNULL)
         before = cpu_seconds()
         done = subprocess.run(
-            ["env", f"XDG_CACHE_HOME={scratch}/cache", args.everyflag, "check", "--format=json"],
+            ["env", f"XDG_CACHE_HOME={scratch}/cache", "timeout", str(args.timeout),
+             args.everyflag, "check", "--format=json"],
             cwd=tree, capture_output=True, text=True)
+        # A build may name a folder beside the project.
+        report = done.stdout.replace(scratch, "..")
         return {"status": done.returncode, "seconds": cpu_seconds() - before,
-                "report": json.loads(done.stdout) if done.returncode in (0, 1) else None}
+                "report": json.loads(report) if done.returncode in (0, 1) else None}
 
 
 def result_of(args: argparse.Namespace, project: Project) -> tuple[Figures, list[Finding]]:
@@ -49,7 +55,8 @@ def result_of(args: argparse.Namespace, project: Project) -> tuple[Figures, list
         kept.write_text(json.dumps(run, indent=1))
     report, seconds = run["report"], round(run["seconds"], 1)
     if not report:
-        return Figures(project.repo, f"exit {run['status']}", 0, 0, 0, 0, seconds), []
+        outcome = "stopped" if run["status"] == TIMED_OUT else f"exit {run['status']}"
+        return Figures(project.repo, outcome, 0, 0, 0, 0, seconds), []
     arms = report["arms"]
     figures = Figures(project.repo, "done", arms["total"], arms["checked"],
                       arms.get("compiled", 0), report.get("suspects", {}).get("open", 0), seconds)
@@ -91,6 +98,7 @@ def main() -> int:
     parser.add_argument("clones", type=Path, help="has a clone of each project, by its name")
     parser.add_argument("--only", default="*", help="globs for the projects' names")
     parser.add_argument("--reports", type=Path, help="keep the reports here, and reuse those in it")
+    parser.add_argument("--timeout", type=int, default=300, help="seconds for one project")
     parser.add_argument("--record", action="store_true", help="make this run the recorded one")
     parser.add_argument("--page", type=Path, help="put the tables into this Markdown page")
     parser.add_argument("--corpus", type=Path, default=Path(__file__).parent)
