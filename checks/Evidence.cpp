@@ -78,7 +78,7 @@ std::string Evidence::phrase() const {
     return "if " + shortened(everyflag::describe(Build->valid(), When));
   std::string Target = Unit->Target, With;
   for (const auto &[Option, Text] : settingsToShow(*this))
-    if (Option == MakeGoal)
+    if (Option == Build->Model.System->GoalOption)
       Target = Text;
     else
       With += " " + shellQuote((llvm::Twine(Option) + "=" + Text).str());

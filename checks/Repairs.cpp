@@ -1,7 +1,7 @@
 #include "checks/Repairs.h"
 
+#include "model/build/BuildSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -147,82 +147,17 @@ static StringRef fromLine(StringRef Text, unsigned Line) {
   return Text;
 }
 
-static bool anyBuildFileHas(Tree &Files, const BuildModel &Build,
-                            const std::string &Pattern,
-                            StringRef SeenFrom = "") {
-  const llvm::Regex Sought("^[ \t]*" + Pattern,
-                           llvm::Regex::IgnoreCase | llvm::Regex::Newline);
-  return llvm::any_of(Build.FilesRead.keys(), [&](StringRef File) {
-    return (SeenFrom.empty() || File.ends_with(".cmake") ||
-            isWithin(path::parent_path(File), SeenFrom)) &&
-           Sought.match(
-               llvm::expectedToOptional(Files.read(File)).value_or(""));
-  });
-}
-
-/// The line to add after the command that makes the target, and how much of \p
-/// Rest that command is.
-static std::optional<std::pair<size_t, std::string>>
-linkInCMake(Tree &Files, const BuildModel &Build, const Binary &Linked,
-            StringRef Item, StringRef Rest) {
-  const std::string Name = llvm::Regex::escape(Linked.Name), Gap = "[ \t\r\n]";
-  const StringRef Package = Item.starts_with("CUDA::")  ? "CUDAToolkit"
-                            : Item.starts_with("hip::") ? "hip"
-                                                        : "";
-  llvm::SmallVector<StringRef> Parts;
-  // An imported target is seen in the folder that finds it, and below.
-  if (Package.empty() ||
-      !anyBuildFileHas(Files, Build,
-                       "find_package[ \t]*\\(" + Gap + "*" + Package.str() +
-                           "[ \t\r\n)]",
-                       Linked.Where.File) ||
-      !llvm::Regex("^([ \t]*)add_(executable|library)[ \t]*\\(" + Gap + "*" +
-                       Name + "(" + Gap + "[^()#]*)?\\)[^\r\n]*",
-                   llvm::Regex::IgnoreCase)
-           .match(Rest, &Parts))
-    return std::nullopt;
-  // One target may not have both forms of target_link_libraries.
-  const bool HasKeywords =
-      anyBuildFileHas(Files, Build,
-                      "target_link_libraries[ \t]*\\(" + Gap + "*" + Name +
-                          Gap + "+(PRIVATE|PUBLIC|INTERFACE)");
-  return std::pair(
-      Parts[0].size(),
-      ("\n" + Parts[1] +
-       (HasKeywords ? "target_link_libraries(" + Linked.Name + " PRIVATE "
-                    : "set_property(TARGET " + Linked.Name +
-                          " APPEND PROPERTY LINK_LIBRARIES ") +
-       Item + ")")
-          .str());
-}
-
-/// The same for a line of a recipe that is one command, for this target only.
-static std::optional<std::pair<size_t, std::string>>
-linkInMake(const BuildModel &Build, const Binary &Linked, StringRef Item,
-           StringRef Rest) {
-  llvm::SmallVector<StringRef> Parts;
-  if (llvm::count_if(Build.Binaries,
-                     [&](const Binary &B) { return B.Where == Linked.Where; }) >
-          1 ||
-      !llvm::Regex("^(\t([^\r\n;&|>#\\]|\\\\\r?\n)*)(\r?\n|$)")
-           .match(Rest, &Parts))
-    return std::nullopt;
-  return std::pair(Parts[1].rtrim(" \t").size(), " " + Item.str());
-}
-
 std::optional<Edit> linkTo(Tree &Files, const BuildModel &Build,
                            const Binary &Linked, StringRef Item) {
   const StringRef Text =
       llvm::expectedToOptional(Files.read(Linked.Where.File)).value_or("");
   const StringRef Rest = fromLine(Text, Linked.Where.Line);
-  const auto Added = Build.System == BuildSystem::CMake
-                         ? linkInCMake(Files, Build, Linked, Item, Rest)
-                         : linkInMake(Build, Linked, Item, Rest);
+  const auto Added = Build.System->addLink(Files, Build, Linked, Item, Rest);
   if (!Added)
     return std::nullopt;
   return Edit{Linked.Where.File,
-              static_cast<uint32_t>(Text.size() - Rest.size() + Added->first),
-              0, Added->second};
+              static_cast<uint32_t>(Text.size() - Rest.size() + Added->Offset),
+              0, Added->Text};
 }
 
 } // namespace everyflag

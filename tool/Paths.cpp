@@ -1,7 +1,6 @@
 #include "tool/Paths.h"
 
-#include "model/build/Builds.h"
-#include "model/build/make/Reader.h"
+#include "model/build/BuildSystem.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -37,12 +36,31 @@ std::string shown(const Place &Where) {
   return Result;
 }
 
+static bool hasBuildFile(StringRef Folder, bool MustStartProject = false) {
+  for (const BuildSystem *System : buildSystems())
+    for (const StringRef Name : System->TopFiles) {
+      if (!fs::exists(Folder + "/" + Name))
+        continue;
+      // Opening a pipe would never return.
+      const auto File = fs::is_regular_file(Folder + "/" + Name)
+                            ? llvm::MemoryBuffer::getFile(Folder + "/" + Name)
+                            : std::make_error_code(std::errc::invalid_argument);
+      if (!MustStartProject ||
+          System->startsProject(File ? (*File)->getBuffer() : ""))
+        return true;
+    }
+  return false;
+}
+
 static bool startsProject(StringRef Folder) {
-  const auto Lists = llvm::MemoryBuffer::getFile(Folder + "/CMakeLists.txt");
-  return (Lists && declaresProject((*Lists)->getBuffer())) ||
-         llvm::any_of(make::DefaultMakefiles, [&](StringRef Name) {
-           return fs::exists(Folder + "/" + Name);
-         });
+  return hasBuildFile(Folder, true);
+}
+
+static bool isBuildFolder(StringRef Folder) {
+  return llvm::any_of(buildSystems(), [&](const BuildSystem *System) {
+    return !System->BuildFolderMark.empty() &&
+           fs::exists(Folder + "/" + System->BuildFolderMark);
+  });
 }
 
 /// Above \p Start they count only within its repository, or its project.
@@ -51,7 +69,7 @@ static StringRef nearestSettings(StringRef Start) {
   bool Nested = false;
   for (StringRef Folder = Start; !Folder.empty();
        Folder = path::parent_path(Folder)) {
-    if (Folder != Start && fs::exists(Folder + "/CMakeCache.txt"))
+    if (Folder != Start && isBuildFolder(Folder))
       break;
     if (Found.empty() && fs::exists(Folder + "/" + SettingsName))
       Found = Folder;
@@ -74,7 +92,7 @@ std::string findRoot(StringRef Path) {
   for (StringRef Folder = Start; !Folder.empty();
        Folder = path::parent_path(Folder)) {
     // What lies in a build folder is no part of the project around it.
-    if (Folder != Start && fs::exists(Folder + "/CMakeCache.txt"))
+    if (Folder != Start && isBuildFolder(Folder))
       break;
     const bool Starts = startsProject(Folder);
     if (fs::exists(Folder + "/.git") || (IsFolder && Starts))
@@ -83,7 +101,7 @@ std::string findRoot(StringRef Path) {
       continue;
     if (Starts)
       Nearest = Row = Folder;
-    else if (!Row.empty() && fs::exists(Folder + "/CMakeLists.txt"))
+    else if (!Row.empty() && hasBuildFile(Folder))
       Row = Folder;
   }
   return (Nearest.empty() ? Start : Nearest).str();

@@ -2,7 +2,6 @@
 
 #include "matrix/run/Toolchains.h"
 #include "model/build/PackedBuild.h"
-#include "model/build/cmake/Presets.h"
 #include "model/build/database/Database.h"
 #include "model/support/Archive.h"
 #include "model/support/ResultCache.h"
@@ -81,8 +80,8 @@ llvm::Expected<std::unique_ptr<Workspace>>
 Workspace::openBuilds(const Arguments &Args) {
   auto Opened = open(Args.Paths.empty() ? "." : Args.Paths.front(), Args);
   if (Opened && (*Opened)->Builds.empty())
-    return llvm::createStringError(shown((*Opened)->Paths.front()) +
-                                   ": no CMakeLists.txt or Makefile here");
+    return llvm::createStringError(shown((*Opened)->Paths.front()) + ": no " +
+                                   topFileNames() + " here");
   return Opened;
 }
 
@@ -102,24 +101,36 @@ static llvm::Error checkPins(const Pins &Pinned,
   return llvm::Error::success();
 }
 
-static llvm::Expected<Pins> presetNamed(Tree &Files, const Arguments &Args) {
+namespace {
+struct Preset {
+  const BuildSystem *System = nullptr;
+  Pins Values;
+};
+} // namespace
+
+static llvm::Expected<Preset> presetNamed(Tree &Files, const Arguments &Args) {
   const std::string Folder =
       Args.Build.empty()
           ? Files.root()
           : llvm::sys::path::parent_path(joinPath(workingFolder(), Args.Build))
                 .str();
-  auto All = readPresets(Files, Folder);
-  if (!All)
-    return All.takeError();
-  if (All->contains(Args.Preset))
-    return All->at(Args.Preset);
-  return llvm::createStringError(
-      "there is no configure preset '" + Args.Preset + "'" +
-      didYouMean(Args.Preset, llvm::to_vector(llvm::make_first_range(*All))));
+  std::vector<std::string> Known;
+  for (const BuildSystem *System : buildSystems()) {
+    auto All = System->presets(Files, Folder);
+    if (!All)
+      return All.takeError();
+    if (All->contains(Args.Preset))
+      return Preset{System, All->at(Args.Preset)};
+    llvm::append_range(Known, llvm::make_first_range(*All));
+  }
+  return llvm::createStringError("there is no configure preset '" +
+                                 Args.Preset + "'" +
+                                 didYouMean(Args.Preset, Known));
 }
 
 llvm::Error Workspace::readBuilds(const Arguments &Args, const Cache &Kept) {
-  Pins Pinned, Preset;
+  Pins Pinned;
+  Preset Chosen;
   for (const StringRef Pin : Args.Pins) {
     if (!Pin.contains('='))
       return llvm::createStringError("-D" + Pin + " has no value; write -D" +
@@ -128,16 +139,16 @@ llvm::Error Workspace::readBuilds(const Arguments &Args, const Cache &Kept) {
   }
   const Pins Named = Pinned;
   if (!Args.Preset.empty())
-    if (llvm::Error Problem = presetNamed(Files, Args).moveInto(Preset))
+    if (llvm::Error Problem = presetNamed(Files, Args).moveInto(Chosen))
       return Problem;
-  Pinned.insert(Preset.begin(), Preset.end());
+  Pinned.insert(Chosen.Values.begin(), Chosen.Values.end());
   Pinned.insert(Saved.Pinned.begin(), Saved.Pinned.end());
   if (llvm::Error Problem = loadModels(Args, Pinned, Kept))
     return Problem;
   for (BuildModel &Build : Builds) {
-    // A preset also sets what only CMake itself reads.
-    if (Build.System == BuildSystem::CMake)
-      for (const auto &Entry : Preset)
+    // A preset also sets what only the build system itself reads.
+    if (Build.System == Chosen.System)
+      for (const auto &Entry : Chosen.Values)
         Build.Pinned.insert(*Pinned.find(Entry.first));
     if (!assume(Build, Saved.Stated, Pinned))
       return llvm::createStringError(
@@ -145,13 +156,9 @@ llvm::Error Workspace::readBuilds(const Arguments &Args, const Cache &Kept) {
           " leaves no valid configuration of " + shown(Build.File));
   }
   // The settings may be for the options of a build that was not read.
-  const bool ReadAll = Args.Build.empty() && Args.Database.empty() &&
-                       Args.Excludes.empty() &&
-                       llvm::none_of(Builds,
-                                     [](const BuildModel &B) {
-                                       return B.System == BuildSystem::None;
-                                     }) &&
-                       Skipped.empty();
+  const bool ReadAll =
+      Args.Build.empty() && Args.Database.empty() && Args.Excludes.empty() &&
+      llvm::all_of(Builds, std::mem_fn(&BuildModel::isRead)) && Skipped.empty();
   return llvm::joinErrors(checkPins(Named, Builds),
                           ReadAll ? checkOptions(Saved, Builds)
                                   : llvm::Error::success());

@@ -67,7 +67,7 @@ bool report(Context &C, IndexedBuild &Build, const UndefinedSuspect &S,
   // The linker takes from an archive only what is asked for.
   const bool Sure = InProgram && Source->Way &&
                     (S.Way->Unit->Target == S.Linked->Name ||
-                     Build.Model.System == BuildSystem::Make);
+                     Build.Model.System->TargetsAreObjects);
   const SourceFile &File = *S.Way->In->File, &Home = *Source->What.File;
   Finding &F =
       C.report(Sure ? Proof.severity() : Severity::Warning, File, *S.Use,

@@ -10,7 +10,7 @@ std::optional<std::pair<const IndexedBuild *, Place>>
 findVariable(Project &Subject, const SourceFile &File, llvm::StringRef Word) {
   for (const auto &Build : Subject.Builds) {
     const BuildModel &Model = Build->Model;
-    if (Model.System != BuildSystem::CMake || !Build->Index.claims(&File))
+    if (!Model.System->VariablesPassForMacros || !Build->Index.claims(&File))
       continue;
     const auto Declared = llvm::find_if(Model.Options, [&](const Option &O) {
       return O.Declared && O.Name == Word;
@@ -65,8 +65,9 @@ void run(Context &C) {
            })))
         continue;
       const std::string Start =
-          Variable ? "'" + Word.str() +
-                         "' is a CMake variable that never reaches the compiler"
+          Variable ? "'" + Word.str() + "' is a " +
+                         Variable->first->Model.System->Name.str() +
+                         " variable that never reaches the compiler"
                    : "nothing defines '" + Word.str() + "'";
       Finding &F =
           C.report(Severity::Warning, *File, Test.At,

@@ -9,29 +9,11 @@ using llvm::StringRef;
 namespace everyflag {
 namespace {
 
-std::string adviceFor(const BuildModel &Build, StringRef Library) {
-  const bool IsCMake = Build.System == BuildSystem::CMake;
-  if (Library == "cuda")
-    return IsCMake ? "CUDA::cuda_driver" : "-lcuda";
-  if (Library == "nvml")
-    return IsCMake ? "CUDA::nvml" : "-lnvidia-ml";
-  if (Library == "hip")
-    return IsCMake ? "hip::host" : "-lamdhip64";
-  if (!IsCMake)
-    return "-l" + Library.str();
-  return (Library.starts_with("cu") ? "CUDA::" : "") + Library.str();
-}
-
 /// A link in all configurations must not break one that had no need of it.
 bool isAlwaysThere(IndexedBuild &Build, const LinkSuspect &S,
                    llvm::StringRef Item) {
-  Cond There = S.When | links(*S.Linked, S.Library);
-  if (Build.Model.System == BuildSystem::CMake) {
-    There = Never;
-    for (const Dependency &D : Build.Model.Dependencies)
-      if (D.Name == (Item.starts_with("CUDA::") ? "CUDAToolkit" : "hip"))
-        There |= D.When & D.Found;
-  }
+  const Cond There = Build.Model.System->whereLinkable(Build.Model, Item)
+                         .value_or(S.When | links(*S.Linked, S.Library));
   return Build.compiling().implies(S.Linked->When & Build.plain(), There);
 }
 
@@ -60,11 +42,11 @@ bool confirm(Context &C, IndexedBuild &Build, const LinkSuspect &S) {
       continue;
     // The linker takes from an archive only what is asked for.
     const bool Sure = Failing && (S.Unit->Target == S.Linked->Name ||
-                                  Build.Model.System == BuildSystem::Make);
+                                  Build.Model.System->TargetsAreObjects);
     Finding &F = C.report(Sure ? Proof.severity() : Severity::Warning,
                           File->place(Call.Offset), Call.row().Name.size(),
                           "'" + Call.row().Name + "' needs " +
-                              adviceFor(Build.Model, S.Library) +
+                              Build.Model.System->linkItemFor(S.Library) +
                               ", which is not linked " + Proof.phrase());
     Proof.describe(F);
     F.Subject = S.Library;
@@ -72,7 +54,7 @@ bool confirm(Context &C, IndexedBuild &Build, const LinkSuspect &S) {
     restOn(F, *File, File->armAt(Call.Offset));
     F.Notes.push_back(
         {S.Linked->Where, S.Linked->Name + " is linked without it"});
-    if (const std::string Item = adviceFor(Build.Model, S.Library);
+    if (const std::string Item = Build.Model.System->linkItemFor(S.Library);
         isAlwaysThere(Build, S, Item))
       F.Fix = linkTo(C.Subject.Code.Files, Build.Model, *S.Linked, Item);
     if (!Failing)

@@ -45,7 +45,7 @@ llvm::StringMap<Cond> plainTargets(IndexedBuild &Build) {
     Result[U.Target] = !Named;
   // Another package's target can bring flags, or a launcher, with it.
   for (const Binary &B : Build.Model.Binaries)
-    if (Build.Model.System == BuildSystem::CMake)
+    if (Build.Model.System->LinksTargets)
       Result[B.Name] &= !B.Incomplete;
   return Result;
 }
@@ -77,7 +77,7 @@ void checkFlags(Context &C, IndexedBuild &Build,
         llvm::find_if(Units, [&](auto &U) { return Holds(U.second); })->first;
     const Evidence Proof{&Build, When, *Example, Unit->Root, Unit};
     // The build may have asked the compiler whether it is nvcc.
-    if (Build.Model.System == BuildSystem::Make &&
+    if (Build.Model.System->NamesCompilers &&
         !Proof.holds(usualValues(Build.Index.logic(), VariableKind::Probe)))
       continue;
     Finding &F = C.report(Proof.severity(),

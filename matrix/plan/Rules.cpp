@@ -30,7 +30,7 @@ Cond agreesWith(llvm::ArrayRef<CellRule> Rules, const BuildModel &Build) {
   Cond Result = Always;
   for (const CellRule &Rule : Rules)
     for (StringRef Argument : Rule.Adds.Arguments) {
-      if (Build.System == BuildSystem::CMake && !Argument.consume_front("-D"))
+      if (!Argument.consume_front(Build.System->OptionPrefix))
         continue;
       const auto [Name, Text] = Argument.split('=');
       if (const auto Holds = valueIs(Build, Name.split(':').first, Text))

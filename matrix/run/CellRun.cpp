@@ -4,10 +4,8 @@
 
 #include "matrix/run/Copies.h"
 #include "model/build/Machine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 using Clock = std::chrono::steady_clock;
@@ -21,7 +19,7 @@ class Runner::CellRun {
 public:
   CellRun(Runner &Owner, const Task &T, Slot &Place, unsigned Jobs)
       : Owner(Owner), Setup(Owner.Setup), Asking(Owner.Asking), T(T),
-        Cells(T.Build->Cells), Place(Place), Jobs(std::to_string(Jobs)),
+        Cells(T.Build->Cells), System(*Cells.Model.System), Place(Place),
         Result(planned(T, Setup)), Adds(extrasOf(Setup.Rules, Cells, T.Chosen)),
         Values(Cells.onMachine(T.Chosen)),
         Judge{Owner.Subject,     Cells, T.Build->Needed,
@@ -32,9 +30,19 @@ public:
     In.Source = joinPath(
         In.Copy, relativePath(Setup.Root, path::parent_path(Cells.Model.File)));
     // Some projects put their programs beside the build folder.
-    In.Binary = usesCMake() ? Place.Folder + "/out/build" : In.Source;
+    In.Binary = System.BuildsInPlace ? In.Source : Place.Folder + "/out/build";
     In.Shown = Setup.Shown;
-    Macros = takeMacros(Cells.Model, Options = Result.Passed);
+    Run = {.Build = &Cells.Model,
+           .Source = In.Source,
+           .Output = In.Binary,
+           .Helpers = Owner.helpers(),
+           .Jobs = Jobs,
+           .Machine = Owner.Tools.Machine,
+           .Simulated = T.Gpus.has_value(),
+           .Compiler = compiler(),
+           .Arguments = Adds.Arguments,
+           .Options = Result.Passed};
+    Macros = takeMacros(Cells.Model, Run.Options);
     startLog();
   }
 
@@ -53,10 +61,10 @@ public:
     conclude({Status::Passed, Stage::None, ""});
 
     llvm::Error Problem = unlocked([&] { return prepare(); });
-    if (!Problem && usesCMake())
+    if (!Problem)
       Problem = configure();
     if (!Problem && isPassing() && Last > Stage::Configure)
-      Problem = step(Stage::Build, buildCommand());
+      Problem = step(Stage::Build, System.buildCommand(Run));
     return Problem;
   }
 
@@ -75,8 +83,9 @@ public:
       Problem = Shaped.Gpus ? simulateTests(Line) : step(Stage::Test, Line);
     if (Problem)
       return Problem;
-    if (isPassing() && usesCMake())
-      if (const auto Why = Judge.shortfall(absentDependencies(In.Binary)))
+    if (const auto Absent =
+            isPassing() ? System.absentDependencies(Run) : std::nullopt)
+      if (const auto Why = Judge.shortfall(*Absent))
         conclude({Status::Skipped, Stage::Configure, *Why});
     return Result;
   }
@@ -84,7 +93,6 @@ public:
 private:
   using Words = std::vector<std::string>;
 
-  bool usesCMake() const { return Cells.Model.System == BuildSystem::CMake; }
   bool isPassing() const { return Result.State == Status::Passed; }
 
   void startLog() {
@@ -121,7 +129,7 @@ private:
                      path::is_relative(*Adds.Compiler)
                  ? joinPath(In.Source, *Adds.Compiler)
                  : Adds.Compiler;
-    if (!usesCMake())
+    if (System.NamesCompilers)
       return std::nullopt;
     const VariableId Id = Cells.L.declare(
         {.Name = CxxDriver.str(), .Kind = VariableKind::Platform});
@@ -139,26 +147,20 @@ private:
   }
 
   llvm::Error configure() {
-    Words Line{"cmake",
-               "-S",
-               In.Source,
-               "-B",
-               In.Binary,
-               "--no-warn-unused-cli",
-               "-DCMAKE_PROJECT_INCLUDE=" + Owner.recorder()};
-    llvm::append_range(Line, Owner.Tools.CMakeArguments);
-    if (T.Gpus)
-      llvm::append_range(Line, Owner.Tools.argumentsToSimulate());
-    if (const auto Name = compiler())
-      Line.push_back("-DCMAKE_CXX_COMPILER=" + *Name);
-    llvm::append_range(Line, Adds.Arguments);
-    std::string Toolchain = llvm::join(llvm::drop_begin(Line, 5), "\n");
+    const Words Line = System.configureCommand(Run);
+    if (Line.empty())
+      return llvm::Error::success();
+    // A build whose reader saw no probe has no results to share.
+    if (Cells.Model.ProbeInputs.empty())
+      return step(Stage::Configure, Line);
+    BuildRun AnyCell = Run;
+    AnyCell.Source = AnyCell.Output = "";
+    AnyCell.Options.clear();
+    std::string Toolchain = llvm::join(System.configureCommand(AnyCell), "\n");
     for (const auto &[Name, Text] : Adds.Environment)
       Toolchain += "\n" + Name + "=" + Text;
     for (const auto &[Name, Text] : Macros)
       Toolchain += "\n" + Name + "+=" + Text;
-    for (const auto &[Name, Text] : Options)
-      Line.push_back("-D" + Name + "=" + Text);
 
     const ProbeKeys Keys(Cells, T.Chosen, Toolchain);
     auto Probing = unlocked([&] { return Owner.Probes.seed(Keys, In.Binary); });
@@ -171,40 +173,10 @@ private:
     return llvm::Error::success();
   }
 
-  /// With the cell's own goal if \p Goal is empty.
-  Words makeCommand(std::string Goal) {
-    Words Line{"make", "-j", Jobs, "-f",
-               path::filename(Cells.Model.File).str()};
-    llvm::append_range(Line, Owner.Tools.MakeArguments);
-    if (const auto Name = compiler())
-      Line.push_back("CXX=" + *Name);
-    llvm::append_range(Line, Adds.Arguments);
-    for (const auto &[Name, Text] : Options)
-      if (Name != MakeGoal)
-        Line.push_back(Name + "=" + Text);
-      else if (Goal.empty())
-        Goal = Text;
-    if (!Goal.empty())
-      Line.insert(Line.end(), {"--", Goal});
-    return Line;
-  }
-
-  Words buildCommand() {
-    return usesCMake() ? Words{"cmake", "--build", ".", "--parallel", Jobs}
-                       : makeCommand("");
-  }
-
   Words testCommand() {
     if (Adds.Test)
       return Adds.Test->empty() ? Words() : Words{"sh", "-c", *Adds.Test};
-    if (llvm::sys::fs::exists(In.Binary + "/CTestTestfile.cmake"))
-      return {"ctest", "--output-on-failure"};
-    // The tests belong to the default goal; another goal stands alone.
-    const bool HasGoal =
-        llvm::is_contained(llvm::make_first_range(Result.Passed), MakeGoal);
-    return Cells.Model.TestGoal.empty() || HasGoal
-               ? Words()
-               : makeCommand(Cells.Model.TestGoal);
+    return System.testCommand(Run);
   }
 
   std::map<std::string, std::string> environment() const {
@@ -231,7 +203,7 @@ private:
       All.try_emplace(Name, llvm::sys::Process::GetEnv(Name).value_or(""))
           .first->second += " " + Text;
     if (T.Gpus)
-      addFlagsToSimulate(All, usesCMake());
+      addFlagsToSimulate(All, System);
     return All;
   }
 
@@ -262,16 +234,17 @@ private:
   llvm::Error simulateTests(const Words &Line) {
     if (llvm::Error Problem = simulate(Line))
       return Problem;
-    if (Line.front() != "ctest" || Result.TimedOut || MisplacedResource)
+    if (Adds.Test || Result.TimedOut || MisplacedResource)
       return llvm::Error::success();
     const std::string Output = plainText(textOf(Log));
     const Outcome Together = Result;
     std::optional<Outcome> Doubt;
     for (const FailedTest &Each : failedTestsIn(Output)) {
+      const Words Alone = System.oneTestCommand(Each.Name);
+      if (Alone.empty())
+        break;
       conclude({Status::Passed, Stage::None, ""});
-      if (llvm::Error Problem =
-              simulate({"ctest", "--output-on-failure", "-R",
-                        "^" + llvm::Regex::escape(Each.Name) + "$"}))
+      if (llvm::Error Problem = simulate(Alone))
         return Problem;
       if (Result.State == Status::Failed)
         return llvm::Error::success();
@@ -311,12 +284,13 @@ private:
   std::unique_lock<std::mutex> Asking;
   const Task &T;
   Space &Cells;
+  const BuildSystem &System;
   Slot &Place;
-  std::string Jobs;
   CellResult Result;
   Extras Adds;
-  /// The cell's settings for the build, and its environment for the compilers.
-  Settings Options, Macros;
+  BuildRun Run;
+  /// The cell's environment for the compilers.
+  Settings Macros;
   Configuration Values;
   Folders In;
   Diagnosis Judge;

@@ -20,7 +20,8 @@ std::optional<std::string> Diagnosis::obstacle(const Cell &C) const {
       return sdkName(V).str() + " is not installed: there is no " +
              (V == Vendor::Nvidia ? "nvcc" : "hipcc");
   for (const auto &[Name, Text] : Cells.settings(C))
-    if (Name == MakeGoal && !Cells.Model.Pinned.contains(Name) &&
+    if (Name == Cells.Model.System->GoalOption &&
+        !Cells.Model.Pinned.contains(Name) &&
         capture("install|deploy|publish|upload|push", Text))
       return "the goal " + Text + " may write outside the build";
   return std::nullopt;

@@ -141,28 +141,4 @@ void SharedProbes::learn(const ProbeKeys &Keys, const std::string &Folder) {
   }
 }
 
-StringRef packageRecorder() {
-  return R"(
-if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR AND COMMAND cmake_language)
-  function(everyflag_record_packages)
-    get_property(absent GLOBAL PROPERTY PACKAGES_NOT_FOUND)
-    file(WRITE "${CMAKE_BINARY_DIR}/everyflag-absent" "${absent}")
-  endfunction()
-  cmake_language(DEFER CALL everyflag_record_packages)
-endif()
-)";
-}
-
-std::vector<std::string> absentDependencies(const std::string &Folder) {
-  const std::string Packages = textOf(Folder + "/everyflag-absent");
-  const std::string Cache = textOf(Folder + "/CMakeCache.txt");
-  std::vector<std::string> Result;
-  for (const StringRef Name : llvm::split(Packages, ';'))
-    Result.push_back(Name.str());
-  for (const CacheEntry &Entry : entriesOf(Cache))
-    if (Entry.Line.ends_with("NOTFOUND"))
-      Result.push_back(Entry.Name.str());
-  return Result;
-}
-
 } // namespace everyflag

@@ -41,12 +41,6 @@ private:
   std::map<std::string, Results> Known;
 };
 
-/// A CMake script for CMAKE_PROJECT_INCLUDE, which records the packages that
-/// were not found.
-llvm::StringRef packageRecorder();
-/// Those packages, and the cache entries that are NOTFOUND.
-std::vector<std::string> absentDependencies(const std::string &Folder);
-
 } // namespace everyflag
 
 #endif

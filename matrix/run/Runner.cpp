@@ -48,10 +48,12 @@ Runner::create(Project &Subject, const RunSettings &Setup) {
     return Tools.takeError();
   auto Result = std::make_unique<Runner>(Subject, Setup, std::move(*Work),
                                          std::move(*Tools));
-  if (llvm::Error Problem =
-          llvm::joinErrors(writeFile(Result->recorder(), packageRecorder()),
-                           copyProject(Setup.Root, Result->snapshot(),
-                                       {Setup.Out, Folder, cacheFolder()})))
+  for (const BuildSystem *System : buildSystems())
+    for (const auto &[Name, Text] : System->helperFiles())
+      if (llvm::Error Problem = writeFile(Result->helpers() + "/" + Name, Text))
+        return Problem;
+  if (llvm::Error Problem = copyProject(Setup.Root, Result->snapshot(),
+                                        {Setup.Out, Folder, cacheFolder()}))
     return Problem;
   return Result;
 }

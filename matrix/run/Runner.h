@@ -79,7 +79,7 @@ private:
   llvm::Expected<std::vector<CellResult>>
   runGroup(llvm::ArrayRef<Task> Group, Slot &Place, unsigned Jobs, Stage Last);
   std::string snapshot() const { return Work->Folder + "/snapshot"; }
-  std::string recorder() const { return Work->Folder + "/tools/record.cmake"; }
+  std::string helpers() const { return Work->Folder + "/tools"; }
 
   Project &Subject;
   RunSettings Setup;

@@ -1,7 +1,7 @@
 #include "matrix/run/Toolchains.h"
 
 #include "matrix/run/Process.h"
-#include "model/build/Invocation.h"
+#include "model/build/BuildSystem.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -125,9 +125,12 @@ llvm::Error Toolchains::useCuda(const std::string &Folder) {
   extend("CMAKE_PREFIX_PATH", Cuda->Root);
   setDefault("CUDA_PATH", Cuda->Root);
   setDefault("CUDA_HOME", Cuda->Root);
-  CMakeArguments.push_back(
-      "-DCMAKE_CUDA_ARCHITECTURES=" +
-      Process::GetEnv("CUDAARCHS").value_or(Cuda->Architecture));
+  Machine.CudaArchitecture =
+      Process::GetEnv("CUDAARCHS").value_or(Cuda->Architecture);
+  for (const char *Libraries : {"/lib64", "/lib"})
+    if (const std::string Path = Cuda->Root + Libraries + "/libcudart.so";
+        fs::exists(Path))
+      Machine.SharedCudart = Path;
   if (Cuda->HasDevice)
     return llvm::Error::success();
   // With no driver, its stubs let a program link and start, and find no GPU.
@@ -162,9 +165,7 @@ llvm::Error Toolchains::useHip(const std::string &Folder) {
       if (Agent.starts_with("gfx") && Agent != "gfx000")
         Hip->Architecture = Agent;
   setDefault("HCC_AMDGPU_TARGET", Hip->Architecture);
-  for (const std::string Name :
-       {"GPU_TARGETS", "AMDGPU_TARGETS", "CMAKE_HIP_ARCHITECTURES"})
-    CMakeArguments.push_back("-D" + Name + "=" + Hip->Architecture);
+  Machine.HipArchitecture = Hip->Architecture;
   if (Hip->Root != "/usr" || Hip->has("cmake/hip-lang") ||
       Hip->Version.Major > 5)
     return llvm::Error::success();
@@ -187,7 +188,7 @@ llvm::Error Toolchains::useHip(const std::string &Folder) {
     return llvm::Error::success();
   Environment["HIPCXX"] = Line.split(' ').first;
   Environment["HIPFLAGS"] = Process::GetEnv("HIPFLAGS").value_or("") + Flags;
-  CMakeArguments.push_back("-DCMAKE_HIP_COMPILER_ROCM_ROOT=" + Folder);
+  Machine.RocmRoot = Folder;
   return writeFile(Folder + "/lib/cmake/hip-lang/hip-lang-config.cmake", R"(
 if(NOT TARGET hip-lang::device)
   add_library(hip-lang::device INTERFACE IMPORTED)
@@ -236,35 +237,23 @@ llvm::Error Toolchains::useCcache(const std::string &Folder) {
   const std::string Preprocess = Folder + "/preprocess",
                     Line = Folder + "/line";
   Environment["CCACHE_PREFIX_CPP"] = Preprocess;
-  MakeArguments.push_back("--eval=.SHELLFLAGS=" + Line + " -c");
+  Machine.CachingShell = Line;
   if (llvm::Error Problem = llvm::joinErrors(writeFile(Preprocess, BothPasses),
                                              writeFile(Line, ThroughCcache)))
     return Problem;
   return llvm::errorCodeToError(fs::setPermissions(Preprocess, fs::owner_all));
 }
 
-std::vector<std::string> Toolchains::argumentsToSimulate() const {
-  std::vector<std::string> Words{"-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared",
-                                 "-DCUDA_USE_STATIC_CUDA_RUNTIME=OFF"};
-  for (const char *Folder : {"/lib64", "/lib"})
-    if (Cuda && fs::exists(Cuda->Root + Folder + "/libcudart.so"))
-      Words.push_back("-DCUDA_cudart_static_LIBRARY=" + Cuda->Root + Folder +
-                      "/libcudart.so");
-  return Words;
-}
-
 void addFlagsToSimulate(std::map<std::string, std::string> &Environment,
-                        bool UsesCMake) {
-  const auto Add = [&](const char *Name, const char *Flags) {
-    Environment.try_emplace(Name, Process::GetEnv(Name).value_or(""))
+                        const BuildSystem &System) {
+  const auto Add = [&](StringRef Name, const char *Flags) {
+    Environment.try_emplace(Name.str(), Process::GetEnv(Name).value_or(""))
         .first->second += Flags;
   };
   Add("NVCC_APPEND_FLAGS", " -cudart shared -Xcompiler -g1");
   Add("HIPCC_COMPILE_FLAGS_APPEND", " -Xarch_host -g1");
-  // In a Makefile these would replace the project's own defaults.
-  if (UsesCMake)
-    for (const char *Name : {"CFLAGS", "CXXFLAGS", "HIPFLAGS"})
-      Add(Name, " -g1");
+  for (const StringRef Name : System.ExtraFlagVariables)
+    Add(Name, " -g1");
 }
 
 llvm::Expected<Toolchains> Toolchains::find(const std::string &Folder) {

@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_MATRIX_RUN_TOOLCHAINS_H
 #define EVERYFLAG_MATRIX_RUN_TOOLCHAINS_H
 
+#include "model/build/BuildRun.h"
 #include "model/packages/Api.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -33,11 +34,8 @@ public:
 
   /// For every command of a cell.
   std::map<std::string, std::string> Environment;
-  std::vector<std::string> CMakeArguments, MakeArguments;
+  MachineSetup Machine;
   bool HasCcache = false;
-
-  /// With these, CMake links the shared CUDA runtime, which can be simulated.
-  std::vector<std::string> argumentsToSimulate() const;
 
 private:
   llvm::Error useCuda(const std::string &Folder);
@@ -52,7 +50,7 @@ private:
 
 /// Has nvcc link the shared runtime, and the compilers keep source lines.
 void addFlagsToSimulate(std::map<std::string, std::string> &Environment,
-                        bool UsesCMake);
+                        const BuildSystem &System);
 
 /// Where everyflag keeps what it can make again.
 std::string cacheFolder();

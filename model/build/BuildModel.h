@@ -133,13 +133,17 @@ struct RecordedCommand {
   std::vector<std::string> Words;
 };
 
-enum class BuildSystem : uint8_t { CMake, Make, Database, None };
+class BuildSystem;
 
 /// Values that the user fixed with -D.
 using Pins = std::map<std::string, std::string>;
 
 struct BuildModel {
-  BuildSystem System = BuildSystem::None;
+  BuildModel();
+  /// False for one that only stands in for a build, and has no system.
+  bool isRead() const;
+
+  const BuildSystem *System;
   /// The top CMakeLists.txt, Makefile or compilation database.
   std::string File;
   std::unique_ptr<Logic> Conditions = std::make_unique<Logic>();

@@ -1,30 +1,13 @@
 #include "model/build/Builds.h"
 
-#include "model/build/cmake/Interpreter.h"
-#include "model/build/cmake/Presets.h"
-#include "model/build/make/Reader.h"
+#include "model/build/Reading.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
 
 namespace everyflag {
-
-BuildSystem buildSystemOf(StringRef File) {
-  const StringRef Name = path::filename(File);
-  if (Name == "CMakeLists.txt")
-    return BuildSystem::CMake;
-  return llvm::is_contained(make::DefaultMakefiles, Name) ? BuildSystem::Make
-                                                          : BuildSystem::None;
-}
-
-bool declaresProject(StringRef Text) {
-  static const llvm::Regex Project("^[ \t]*project[ \t]*\\(",
-                                   llvm::Regex::IgnoreCase |
-                                       llvm::Regex::Newline);
-  return Project.match(Text);
-}
 
 Place findInBuild(Tree &Files, const BuildModel &Build, StringRef Word) {
   std::vector<StringRef> Names(Build.FilesRead.keys().begin(),
@@ -43,6 +26,14 @@ Place findInBuild(Tree &Files, const BuildModel &Build, StringRef Word) {
   return {Build.File, 1};
 }
 
+static const BuildSystem &systemToRead(StringRef File) {
+  if (const BuildSystem *Known = buildSystemOf(File))
+    return *Known;
+  return **llvm::find_if(buildSystems(), [](const BuildSystem *System) {
+    return System->TakesAnyFileName;
+  });
+}
+
 llvm::Expected<BuildModel> readBuild(Tree &Files, StringRef File,
                                      const Pins &Pinned) {
   Survey Known;
@@ -57,30 +48,26 @@ llvm::Expected<BuildModel> readBuild(Tree &Files, StringRef File,
       for (const Definition &D : U.Command->Definitions)
         UnpinnedMacros.insert(D.Name);
   }
-  const bool IsCMake = buildSystemOf(File) == BuildSystem::CMake;
+  const BuildSystem &System = systemToRead(File);
   // What a preset gives to a free string is one of its values.
-  if (const auto Presets = IsCMake ? llvm::expectedToOptional(readPresets(
-                                         Files, path::parent_path(File)))
-                                   : std::nullopt)
+  if (const auto Presets = llvm::expectedToOptional(
+          System.presets(Files, path::parent_path(File))))
     for (const Pins &Each : llvm::make_second_range(*Presets))
       for (const auto &[Name, Text] : Each)
-        if (!StringRef(Name).starts_with("CMAKE_") &&
+        if (!System.reservesVariable(Name) &&
             StringRef(Text).find_first_of("/;") == StringRef::npos)
           Known.Variables[Name].addWord(Text);
-  auto Build =
-      readTwice(Files, IsCMake ? BuildSystem::CMake : BuildSystem::Make, File,
-                Pinned, std::move(Known), IsCMake ? cmake::read : make::read);
+  auto Build = readTwice(Files, System, File, Pinned, std::move(Known),
+                         [&](Reading &R) { System.read(R); });
   if (Build && !Build->Pinned.empty())
     Build->UnpinnedMacros = std::move(UnpinnedMacros);
   return Build;
 }
 
 static bool canBeTop(Tree &Files, StringRef File) {
-  const StringRef Text =
-      llvm::expectedToOptional(Files.read(File)).value_or("");
-  if (buildSystemOf(File) == BuildSystem::Make)
-    return !Text.starts_with("# CMAKE generated file");
-  return path::parent_path(File) == Files.root() || declaresProject(Text);
+  return buildSystemOf(File)->standsAlone(
+      llvm::expectedToOptional(Files.read(File)).value_or(""),
+      path::parent_path(File) == Files.root());
 }
 
 /// An example that pulls in the main project's build files would have all of
@@ -110,12 +97,14 @@ readBuilds(Tree &Files, const Pins &Pinned,
            std::vector<Unchecked> &Skipped, bool OnlyFirst) {
   std::vector<StringRef> Candidates;
   for (const std::string &File : Files.files())
-    if (buildSystemOf(File) != BuildSystem::None && Wanted(File))
+    if (buildSystemOf(File) && Wanted(File))
       Candidates.emplace_back(File);
-  llvm::stable_sort(Candidates, [](StringRef A, StringRef B) {
-    return std::pair(buildSystemOf(A), A.count('/')) <
-           std::pair(buildSystemOf(B), B.count('/'));
-  });
+  const auto Rank = [](StringRef File) {
+    return std::pair(llvm::find(buildSystems(), buildSystemOf(File)),
+                     File.count('/'));
+  };
+  llvm::stable_sort(
+      Candidates, [&](StringRef A, StringRef B) { return Rank(A) < Rank(B); });
   const uint64_t MaxNestedEffort = Reading::MaxEffort / (OnlyFirst ? 3000 : 10);
   uint64_t NestedEffort = 0;
   std::vector<BuildModel> Builds;

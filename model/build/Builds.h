@@ -3,14 +3,9 @@
 #ifndef EVERYFLAG_MODEL_BUILD_BUILDS_H
 #define EVERYFLAG_MODEL_BUILD_BUILDS_H
 
-#include "model/build/BuildModel.h"
-#include "model/support/Tree.h"
+#include "model/build/BuildSystem.h"
 
 namespace everyflag {
-
-BuildSystem buildSystemOf(llvm::StringRef File);
-/// Whether this CMakeLists.txt text calls `project()`.
-bool declaresProject(llvm::StringRef Text);
 
 /// The first place where a file of \p Build has \p Word outside a comment;
 /// failing that, its top file.
@@ -20,10 +15,11 @@ Place findInBuild(Tree &Files, const BuildModel &Build, llvm::StringRef Word);
 llvm::Expected<BuildModel> readBuild(Tree &Files, llvm::StringRef File,
                                      const Pins &Pinned);
 
-/// Reads each build file that is \p Wanted and that no other build reads: CMake
-/// before Make, and outer folders first. An error in a build at the root is
-/// returned; one further down only costs that build, and is added to \p
-/// Skipped. With \p OnlyFirst, those after the first may have only their File.
+/// Reads each build file that is \p Wanted and that no other build reads: in
+/// the order of buildSystems(), and outer folders first. An error in a build at
+/// the root is returned; one further down only costs that build, and is added
+/// to \p Skipped. With \p OnlyFirst, those after the first may have only their
+/// File.
 llvm::Expected<std::vector<BuildModel>>
 readBuilds(Tree &Files, const Pins &Pinned,
            llvm::function_ref<bool(llvm::StringRef)> Wanted,

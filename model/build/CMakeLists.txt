@@ -3,6 +3,7 @@ add_library(everyflag_build STATIC
   Arithmetic.cpp
   Assumptions.cpp
   Builds.cpp
+  BuildSystem.cpp
   CompileFlags.cpp
   Generated.cpp
   Hipify.cpp
@@ -22,6 +23,7 @@ add_library(everyflag_build STATIC
   cmake/Generate.cpp
   cmake/GeneratorExpression.cpp
   cmake/Interpreter.cpp
+  cmake/LinkFix.cpp
   cmake/Links.cpp
   cmake/ListCommands.cpp
   cmake/PackageConfig.cpp
@@ -34,6 +36,7 @@ add_library(everyflag_build STATIC
   cmake/Scopes.cpp
   cmake/StringCommands.cpp
   cmake/Syntax.cpp
+  cmake/System.cpp
   cmake/TargetCommands.cpp
   cmake/TemplateCommands.cpp
   cmake/Translation.cpp
@@ -46,6 +49,7 @@ add_library(everyflag_build STATIC
   make/Reader.cpp
   make/Recipes.cpp
   make/Shell.cpp
+  make/System.cpp
   make/Variables.cpp
   make/Writes.cpp
 )

@@ -1,6 +1,6 @@
 #include "model/build/Invocation.h"
 
-#include "model/support/Tree.h"
+#include "model/build/BuildSystem.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -35,13 +35,9 @@ Settings takeMacros(const BuildModel &Build, Settings &Passed) {
       Words.push_back(shellQuote("-D" + Each.first + "=" + Each.second));
     return IsMacro;
   });
-  const StringRef Names =
-      Build.System == BuildSystem::CMake
-          ? "CFLAGS CXXFLAGS CUDAFLAGS HIPFLAGS"
-          : "CPPFLAGS NVCC_APPEND_FLAGS HIPCC_COMPILE_FLAGS_APPEND";
   Settings Result;
   if (!Words.empty())
-    for (const StringRef Name : llvm::split(Names, ' '))
+    for (const StringRef Name : Build.System->MacroVariables)
       Result.emplace_back(Name, llvm::join(Words, " "));
   return Result;
 }
@@ -55,47 +51,30 @@ Invocation invocationOf(const BuildModel &Build, Settings Passed,
   return Result;
 }
 
-static std::string replay(const RecordedCommand &Command,
-                          const Settings &Macros, StringRef Folder) {
-  std::vector<std::string> Words = Command.Words;
-  for (const auto &[Name, Text] : Macros) {
-    // nvcc takes each -U after all -D, whatever their order.
-    llvm::erase_if(Words, [&](StringRef Word) {
-      return (Word.consume_front("-D") || Word.consume_front("-U")) &&
-             Word.split('=').first == Name;
-    });
-    if (!Text.empty())
-      Words.push_back("-D" + Name + "=" + Text);
-  }
-  return "(cd " + shellQuote("./" + relativePath(Folder, Command.Folder)) +
-         " && " + llvm::join(llvm::map_range(Words, shellQuote), " ") +
-         " -o /dev/null)";
+std::string Invocation::command(StringRef Folder) const {
+  return System->shellCommand(*this, Folder);
 }
 
-std::string Invocation::command(StringRef Folder) const {
-  if (System == BuildSystem::Database)
-    return replay(Recorded, Passed, Folder);
-  std::string Source = relativePath(Folder, llvm::sys::path::parent_path(File));
-  if (Source.starts_with("-"))
-    Source = "./" + Source;
-  std::string Goal, Flags, Prefix;
+std::string Invocation::sourceFrom(StringRef Folder) const {
+  const std::string Source =
+      relativePath(Folder, llvm::sys::path::parent_path(File));
+  return shellQuote(Source.starts_with("-") ? "./" + Source : Source);
+}
+
+std::string Invocation::environmentWords() const {
+  std::string Result;
   for (const auto &[Name, Text] : Environment)
-    Prefix += Name + "=" + shellQuote(Text) + " ";
+    Result += Name + "=" + shellQuote(Text) + " ";
+  return Result;
+}
+
+std::string Invocation::optionWords() const {
+  std::string Result;
   for (const auto &[Name, Text] : Passed)
-    if (System == BuildSystem::Make && Name == MakeGoal)
-      Goal = " " + shellQuote(Text);
-    else
-      Flags +=
-          " " +
-          shellQuote((llvm::Twine(System == BuildSystem::CMake ? "-D" : "") +
-                      Name + "=" + Text)
-                         .str());
-  if (System == BuildSystem::Make)
-    return Prefix + "make" +
-           (Source == "." ? "" : " -C " + shellQuote(Source)) + Goal + Flags;
-  return "d=$(mktemp -d) && " + Prefix + "cmake -S " + shellQuote(Source) +
-         " -B \"$d\"" + Flags + " && cmake --build \"$d\"" +
-         (Target.empty() ? "" : " --target " + shellQuote(Target));
+    if (Name != System->GoalOption)
+      Result +=
+          " " + shellQuote(System->OptionPrefix.str() + Name + "=" + Text);
+  return Result;
 }
 
 } // namespace everyflag

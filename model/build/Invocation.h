@@ -7,9 +7,6 @@
 
 namespace everyflag {
 
-/// The option that holds Make's goal.
-inline constexpr llvm::StringLiteral MakeGoal = "MAKECMDGOALS";
-
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
 /// The pins, and the options that are not at their defaults in \p Values.
@@ -20,18 +17,24 @@ Settings settingsOf(const BuildModel &Build, const Configuration &Values);
 Settings takeMacros(const BuildModel &Build, Settings &Passed);
 
 struct Invocation {
-  BuildSystem System;
+  const BuildSystem *System = nullptr;
   std::string File;
   Settings Passed;
-  /// CMake's target, or empty for all.
+  /// The target to build, or empty for all.
   std::string Target;
   /// For a compilation database.
   RecordedCommand Recorded = {};
   Settings Environment = {};
 
-  /// A POSIX shell command that builds it when run in \p Folder. CMake builds
-  /// in a new temporary folder.
+  /// A POSIX shell command that builds it when run in \p Folder.
   std::string command(llvm::StringRef Folder) const;
+
+  /// The parts of such a command. The top file's folder, seen from \p Folder;
+  /// the environment, with a space behind each variable; and the options but
+  /// for the goal, with a space before each.
+  std::string sourceFrom(llvm::StringRef Folder) const;
+  std::string environmentWords() const;
+  std::string optionWords() const;
 };
 
 /// Builds \p Target, which is a unit's.

@@ -89,7 +89,7 @@ void addLinkItem(Reading &R, Cond When, StringRef Item, Binary &Out) {
     return;
   // A library brings no other along, but a target or a list of flags can.
   const bool MayBeTarget =
-      !IsFlag && R.Model.System == BuildSystem::CMake && Name == Shown &&
+      !IsFlag && R.Model.System->LinksTargets && Name == Shown &&
       (!R.Model.Skipped.empty() ||
        llvm::any_of(R.Model.Dependencies, [&](const Dependency &D) {
          return Name.starts_with_insensitive(D.Name);

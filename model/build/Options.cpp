@@ -36,7 +36,7 @@ std::optional<Value> pinnedValue(Reading &R, StringRef Name) {
     return std::nullopt;
   R.Model.Pinned.insert(*It);
   return R.split(literal(It->second),
-                 R.Model.System == BuildSystem::CMake ? ";" : " ");
+                 StringRef(&R.Model.System->ListSeparator, 1));
 }
 
 static std::optional<std::string> opposite(StringRef Word) {
@@ -151,7 +151,7 @@ static bool isWordList(const Usage &U) {
 }
 
 /// The values that the survey suggests, starting with \p Values, the defaults.
-static std::vector<std::string> valuesFor(const Usage &U, BuildSystem System,
+static std::vector<std::string> valuesFor(const Usage &U, StringRef TrueWord,
                                           std::vector<std::string> Values) {
   const auto Add = [&](StringRef Word) {
     // The build may have changed the case before it compared.
@@ -169,7 +169,7 @@ static std::vector<std::string> valuesFor(const Usage &U, BuildSystem System,
   else if (!U.Words.empty())
     Add("other");
   else if (U.TestedAsBoolean && !U.Pasted && Values.front().empty())
-    Add(System == BuildSystem::CMake ? "ON" : "1");
+    Add(TrueWord);
   return Values;
 }
 
@@ -180,7 +180,7 @@ static Option *addFromSurvey(Reading &R, StringRef Name, const Usage &U,
   std::vector<std::string> Values;
   for (const Element &E : Starts)
     Values.push_back(E.Text);
-  Values = valuesFor(U, R.Model.System, std::move(Values));
+  Values = valuesFor(U, R.Model.System->TrueWord, std::move(Values));
   const auto DefaultIs = [&](StringRef Text) {
     return anyElement(Starts, [&](StringRef S) { return Cond(S == Text); });
   };
@@ -190,10 +190,10 @@ static Option *addFromSurvey(Reading &R, StringRef Name, const Usage &U,
     });
     // A search for a part of the text takes any separator, and a comma needs
     // no quotes.
-    const StringRef Native = R.Model.System == BuildSystem::CMake ? ";"
-                             : U.SplitIntoWords                   ? " "
-                                                                  : ",";
-    Option &O = addWordList(R, Name, Values, Commas ? "," : Native);
+    const StringRef Native(&R.Model.System->ListSeparator, 1);
+    const bool AnyWillDo = Native == " " && !U.SplitIntoWords;
+    Option &O =
+        addWordList(R, Name, Values, Commas || AnyWillDo ? "," : Native);
     for (const auto [Word, Id] : llvm::zip(O.Values, O.Variables))
       setDefault(R, Id, {!DefaultIs(Word), DefaultIs(Word)}, Never);
     return &O;

@@ -1,5 +1,6 @@
 #include "model/build/PackedBuild.h"
 
+#include "model/build/BuildSystem.h"
 #include "model/support/Archive.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"

@@ -9,10 +9,8 @@ namespace everyflag {
 
 Reading::Reading(Tree &Files, BuildModel &Model, Survey &Findings,
                  const Pins &Pinned)
-    : Algebra(*Model.Conditions,
-              Model.System == BuildSystem::CMake ? ';' : ' '),
-      Files(Files), Model(Model), Surveyed(Findings), Pinned(Pinned),
-      Here{Model.File} {}
+    : Algebra(*Model.Conditions, Model.System->ListSeparator), Files(Files),
+      Model(Model), Surveyed(Findings), Pinned(Pinned), Here{Model.File} {}
 
 std::optional<std::string> Reading::recorded(const llvm::Twine &Key) const {
   const auto It = Pinned.find(Key.str());
@@ -118,13 +116,13 @@ void Reading::addUnit(StringRef Source, StringRef Target, Cond When,
        " is not in the project; a tool may make it");
 }
 
-llvm::Expected<BuildModel> readTwice(Tree &Files, BuildSystem System,
+llvm::Expected<BuildModel> readTwice(Tree &Files, const BuildSystem &System,
                                      StringRef File, const Pins &Pinned,
                                      Survey Findings,
                                      llvm::function_ref<void(Reading &)> Read) {
   while (true) {
     BuildModel Model;
-    Model.System = System;
+    Model.System = &System;
     Model.File = File;
     Reading R(Files, Model, Findings, Pinned);
     Read(R);

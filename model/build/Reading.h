@@ -5,8 +5,7 @@
 #define EVERYFLAG_MODEL_BUILD_READING_H
 
 #include "model/build/Algebra.h"
-#include "model/build/BuildModel.h"
-#include "model/support/Tree.h"
+#include "model/build/BuildSystem.h"
 
 namespace everyflag {
 
@@ -63,7 +62,7 @@ private:
 };
 
 /// Runs \p Read twice, first as the survey, and returns the second model.
-llvm::Expected<BuildModel> readTwice(Tree &Files, BuildSystem System,
+llvm::Expected<BuildModel> readTwice(Tree &Files, const BuildSystem &System,
                                      llvm::StringRef File, const Pins &Pinned,
                                      Survey Findings,
                                      llvm::function_ref<void(Reading &)> Read);

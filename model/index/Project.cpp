@@ -167,7 +167,7 @@ bool Project::isWanted(const SourceFile &File) {
 
 bool Project::isWanted(const SourceFile &File, const IndexedBuild &Build) {
   const BuildModel &Own = Build.Model, &Main = Builds.front()->Model;
-  const bool Borrowed = &Own != &Main && Own.System == BuildSystem::CMake &&
+  const bool Borrowed = &Own != &Main && Own.System->EmbedsProjects &&
                         !isWithin(path::parent_path(Own.File), File.Path) &&
                         Own.FilesRead.contains(Main.File) &&
                         Builds.front()->Index.claims(&File);

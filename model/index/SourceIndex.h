@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H
 #define EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H
 
+#include "model/build/BuildSystem.h"
 #include "model/index/preprocessor/Walker.h"
 
 namespace everyflag {

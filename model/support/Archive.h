@@ -21,6 +21,11 @@ concept HasFields = requires(T &Value) { fieldsOf(Value); };
 template <typename T>
 concept IsScalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
+/// One of a fixed set of objects is packed as its `Name`, and found again by
+/// its class's `named`.
+template <typename T>
+concept IsFoundByName = requires(T Pointer) { Pointer->named(Pointer->Name); };
+
 /// A condition is a node in a graph, which is packed apart.
 class Cond;
 
@@ -38,6 +43,8 @@ public:
     } else if constexpr (std::is_convertible_v<T, llvm::StringRef>) {
       put(llvm::StringRef(Value).size());
       Bytes += Value;
+    } else if constexpr (IsFoundByName<T>) {
+      put(Value->Name);
     } else if constexpr (HasFields<T>) {
       put(fieldsOf(const_cast<T &>(Value)));
     } else if constexpr (requires { Value.has_value(); }) {
@@ -69,6 +76,8 @@ public:
       RestoreCondition(next<uint32_t>(), Target);
     } else if constexpr (std::is_same_v<Plain, std::string>) {
       Target = take(next<size_t>());
+    } else if constexpr (IsFoundByName<Plain>) {
+      Target = &std::remove_pointer_t<Plain>::named(next<std::string>());
     } else if constexpr (HasFields<Plain>) {
       get(fieldsOf(Target));
     } else if constexpr (requires { Target.has_value(); }) {

@@ -35,8 +35,7 @@ Facts factsOf(const BuildModel &Build, StringRef Root) {
   };
   for (const Unit &U : Build.Units) {
     const std::string File = relativePath(Root, U.File);
-    const std::string Owner =
-        Build.System == BuildSystem::CMake ? U.Target : File;
+    const std::string Owner = Build.System->TargetsAreObjects ? File : U.Target;
     Add(U.When, "source " + Owner + " " + File);
     Add(U.When & (U.Command->Nvcc | U.Command->Hipcc),
         "gpu " + Owner + " " + File);

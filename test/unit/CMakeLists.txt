@@ -10,6 +10,6 @@ add_executable(unit-tests
   PlanTest.cpp
   PreprocessorTest.cpp
   VendorTest.cpp)
-target_link_libraries(unit-tests PRIVATE everyflag_matrix GTest::gmock_main)
+target_link_libraries(unit-tests PRIVATE everyflag_matrix everyflag_device GTest::gmock_main)
 target_precompile_headers(unit-tests PRIVATE <gmock/gmock.h>)
 target_compile_options(unit-tests PRIVATE ${undated_pch})

@@ -96,9 +96,10 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space,
     return llvm::createStringError(shown(Space.Paths.front()) +
                                    ": no C, C++, CUDA or HIP sources here");
   if (Space.Builds.empty())
-    Space.Skipped.push_back({{Space.Files.root()},
-                             "no CMakeLists.txt or Makefile was read, so the "
-                             "build's options are not known"});
+    Space.Skipped.push_back(
+        {{Space.Files.root()},
+         "no " + topFileNames() +
+             " was read, so the build's options are not known"});
   for (const std::string &Folder : Space.Saved.Stated.ThirdPartyFolders)
     if (!llvm::sys::fs::is_directory(Folder))
       Space.Skipped.push_back(

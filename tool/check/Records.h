@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_TOOL_CHECK_RECORDS_H
 #define EVERYFLAG_TOOL_CHECK_RECORDS_H
 
+#include "model/build/BuildSystem.h"
 #include "model/support/Archive.h"
 #include "tool/check/Report.h"
 

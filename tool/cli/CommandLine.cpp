@@ -1,6 +1,7 @@
 #include "tool/cli/Commands.h"
 
 #include "matrix/simulator/Journal.h"
+#include "model/build/BuildSystem.h"
 #include "tool/Terminal.h"
 #include "tool/cli/Manual.h"
 #include <CLI/CLI.hpp>
@@ -271,8 +272,7 @@ private:
   }
 
   void buildChoice(CLI::App &To) {
-    To.add_option("--build", Args.Build,
-                  "Read only this CMakeLists.txt or Makefile")
+    To.add_option("--build", Args.Build, "Read only this " + topFileNames())
         ->type_name("FILE");
     list(To, "-D", Args.Pins, "NAME=VALUE", "Pin an option");
     To.add_option("--preset", Args.Preset,

@@ -51,14 +51,13 @@ std::vector<IndexedBuild *> Planner::chooseBuilds() {
     const BuildModel &Model = Build->Model;
     const StringRef Folder = llvm::sys::path::parent_path(Model.File);
     // A Makefile that compiles nothing is for chores.
-    if (Args.Build.empty() && Model.System == BuildSystem::Make &&
+    if (Args.Build.empty() && Model.System->AlsoForChores &&
         Model.Units.empty() && Model.UnreadSources.empty() &&
         Model.Skipped.empty())
       continue;
     if (Model.File == Asked ||
-        (isWithin(Folder, Asked) &&
-         buildSystemOf(Asked) == BuildSystem::None) ||
-        Folder == Asked || !Args.Build.empty())
+        (isWithin(Folder, Asked) && !buildSystemOf(Asked)) || Folder == Asked ||
+        !Args.Build.empty())
       Here.push_back(Build.get());
     else if (isWithin(Asked, Folder))
       Below.push_back(Build.get());

@@ -3,6 +3,7 @@
 #include "model/build/CompileFlags.h"
 #include "model/build/Options.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 
 using llvm::StringRef;
@@ -70,6 +71,43 @@ declareMacro(Reading &R, const std::string &Name,
       [&](StringRef Text) { return "-D" + Name + "=" + Text.str(); });
 }
 
+static std::string replay(const RecordedCommand &Command,
+                          const Settings &Macros, StringRef Folder) {
+  std::vector<std::string> Words = Command.Words;
+  for (const auto &[Name, Text] : Macros) {
+    // nvcc takes each -U after all -D, whatever their order.
+    llvm::erase_if(Words, [&](StringRef Word) {
+      return (Word.consume_front("-D") || Word.consume_front("-U")) &&
+             Word.split('=').first == Name;
+    });
+    if (!Text.empty())
+      Words.push_back("-D" + Name + "=" + Text);
+  }
+  return "(cd " + shellQuote("./" + relativePath(Folder, Command.Folder)) +
+         " && " + llvm::join(llvm::map_range(Words, shellQuote), " ") +
+         " -o /dev/null)";
+}
+
+namespace {
+/// readDatabase() reads it, since it is not one of the project's files.
+class DatabaseSystem : public BuildSystem {
+public:
+  DatabaseSystem()
+      : BuildSystem(
+            {.Name = "compilation database", .TargetsAreObjects = true}) {}
+
+  std::string shellCommand(const Invocation &What,
+                           StringRef Folder) const override {
+    return replay(What.Recorded, What.Passed, Folder);
+  }
+};
+} // namespace
+
+const BuildSystem &database::buildSystem() {
+  static const DatabaseSystem System;
+  return System;
+}
+
 llvm::Expected<BuildModel> readDatabase(Tree &Files, StringRef File,
                                         const VariedMacros &Varied,
                                         const Pins &Pinned) {
@@ -96,7 +134,7 @@ llvm::Expected<BuildModel> readDatabase(Tree &Files, StringRef File,
         File + ": none of its files is in the project at " + Files.root());
 
   return readTwice(
-      Files, BuildSystem::Database, File, Pinned, {}, [&](Reading &R) {
+      Files, database::buildSystem(), File, Pinned, {}, [&](Reading &R) {
         Value Macros;
         for (const auto &[Name, Values] : Varied)
           llvm::append_range(Macros, declareMacro(R, Name, Values, Commands));

@@ -4,9 +4,13 @@
 #define EVERYFLAG_MODEL_BUILD_DATABASE_DATABASE_H
 
 #include "model/build/Assumptions.h"
-#include "model/support/Tree.h"
+#include "model/build/BuildSystem.h"
 
 namespace everyflag {
+
+namespace database {
+const BuildSystem &buildSystem();
+} // namespace database
 
 /// A macro's default is the value that the commands give it.
 llvm::Expected<BuildModel> readDatabase(Tree &Files, llvm::StringRef File,

@@ -56,10 +56,9 @@ void SdkUse::readBuild(const BuildModel &Build) {
              });
     };
     const Cond Hip = Has("hip"), Cuda = Has("cu") - Hip;
-    // Make's targets are single objects, which only their binary ties to an
-    // SDK.
+    // Only its binary ties a single object to an SDK.
     for (const Element &Part :
-         Build.System == BuildSystem::Make ? B.Parts : literal(B.Name)) {
+         Build.System->TargetsAreObjects ? B.Parts : literal(B.Name)) {
       Attach(Vendor::Amd, Part.Text, Hip & Part.When);
       Attach(Vendor::Nvidia, Part.Text, Cuda & Part.When);
     }
@@ -90,7 +89,7 @@ SdkUse::SdkUse(const SourceIndex &Index) {
   }
   ExpectsHipcc = (HasKernels & of(Vendor::Amd).Included) -
                  (of(Vendor::Amd).Compiles | of(Vendor::Nvidia).Compiles);
-  if (Index.build().System == BuildSystem::Make &&
+  if (Index.build().System->NamesCompilers &&
       of(Vendor::Amd).Compiles.isFalse())
     NeedsUsersCompiler =
         of(Vendor::Amd).Asked & (HasKernels | of(Vendor::Nvidia).used());

@@ -18,7 +18,7 @@ static bool isNamedByBuild(Tree &Files, const BuildModel &Build,
     const StringRef Beside = path::parent_path(Script);
     const StringRef Text =
         llvm::expectedToOptional(Files.read(Script)).value_or("");
-    if (!Text.contains(Own) || (path::filename(Script) == "CMakeLists.txt" &&
+    if (!Text.contains(Own) || (Build.System->keepsToItsFolder(Script) &&
                                 !isWithin(Beside, File.Path)))
       return false;
     const bool HasNamesake =

@@ -200,7 +200,7 @@ private:
       return Result;
     Result.Anywhere = Result.InBuild = !Exists;
     // Where no program links it at all, the link may have been dropped.
-    const bool IsStray = Build.Model.System == BuildSystem::CMake &&
+    const bool IsStray = !Build.Model.System->TargetsAreObjects &&
                          llvm::none_of(Targets, [&](const auto &Each) {
                            return InPrograms.contains(Each.first);
                          });
