@@ -4,12 +4,18 @@ add_library(everyflag_checks OBJECT
   Context.cpp
   Evidence.cpp
   Repairs.cpp
+  Severity.cpp
+  Suspect.cpp
   Triage.cpp
-  branch/CompileError.cpp
-  branch/Deep.cpp
   branch/UndeclaredInBranch.cpp
   branch/UndefinedAtLink.cpp
   branch/UnusedInBranch.cpp
+  compile/Brackets.cpp
+  compile/CompileError.cpp
+  compile/MissingAliases.cpp
+  compile/MissingHeaders.cpp
+  compile/Redeclarations.cpp
+  compile/WholeUnits.cpp
   device/Devices.cpp
   device/SetDeviceFixedOrdinal.cpp
   device/SetDeviceHostPath.cpp
@@ -29,7 +35,8 @@ add_library(everyflag_checks OBJECT
   port/NeedlessDriverHeader.cpp
   port/RemovedApi.cpp
   port/UntranslatedHeader.cpp
-  port/VendorOnlyApi.cpp)
+  port/VendorOnlyApi.cpp
+)
 target_link_libraries(everyflag_checks PUBLIC everyflag_device)
 # Every check has a `run` of its own.
 set_target_properties(everyflag_checks PROPERTIES UNITY_BUILD OFF)

@@ -5,27 +5,53 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <vector>
 
 namespace everyflag {
 
 class Context;
 
+/// A reason to drop a suspect. `explain` lists those of a check, and `why`
+/// names the one that dropped a suspect on a line. Each has a test.
+struct Exemption {
+  llvm::StringRef Name;
+  /// One sentence that says when it applies, and why that is no fault.
+  llvm::StringRef Reason;
+};
+
+/// The step of a build, or of a run, that a check's findings break.
+enum class Breakage : uint8_t { Compiling, Linking, Running };
+
+/// How near to its cause a check sees a fault. Of two findings on one line, the
+/// one that is earlier here is the cause of the other, which is dropped.
+enum class Directness : uint8_t {
+  Unranked, ///< It neither drops another in this way, nor is dropped.
+  WrongCompiler,
+  UntranslatedFile,
+  RemovedName,
+  ForeignName,
+  UndeclaredName,
+  UndefinedSymbol,
+  UnlinkedLibrary,
+  AnyError,
+};
+
 struct Check {
   llvm::StringRef Id;
   /// One line that completes "It finds ...".
   llvm::StringRef Finds;
-  /// Why that matters, how to fix it, and what is left alone.
+  /// Why that matters, and how to fix it.
   llvm::StringRef Details;
   llvm::StringRef Bad, Good;
   void (*Run)(Context &);
-  /// Checks run in processes of their own, but for those that name the same
-  /// work here.
-  llvm::StringRef Shares = {};
+  /// Those that do run in one process, where they share parses. The others run
+  /// beside it.
+  bool AsksClang = false;
+  Breakage Breaks = Breakage::Compiling;
+  Directness Sees = Directness::Unranked;
+  /// Besides those that all checks share.
+  std::vector<const Exemption *> Exemptions = {};
 };
-
-/// Forking a large project's index would cost more than most of these checks.
-inline constexpr llvm::StringLiteral GuardWork = "the tests of macros",
-                                     VendorWork = "the vendors' names";
 
 /// Each check's file defines one of these.
 struct Registration {
@@ -34,9 +60,12 @@ struct Registration {
 
 /// Sorted by id.
 llvm::ArrayRef<Check> allChecks();
+/// \p Id has to be a check's.
+const Check &checkWithId(llvm::StringRef Id);
 
 /// Its page of the manual.
 std::string asMarkdown(const Check &C);
+std::string asMarkdown(llvm::ArrayRef<const Exemption *> Exemptions);
 
 } // namespace everyflag
 

@@ -1,39 +1,35 @@
 #include "checks/Context.h"
-#include "model/verify/Render.h"
+
+#include "model/support/Invariant.h"
 
 namespace everyflag {
 
-void Context::run(const Check &C) {
-  Current = C.Id;
-  C.Run(*this);
+void Context::run(llvm::ArrayRef<const Check *> Checks) {
+  for (const Check *Each : Checks) {
+    Begin(Each->Id);
+    Current = Each;
+    Each->Run(*this);
+  }
+  if (!Questions.empty())
+    Begin("verify the suspects");
+  Answers = Clang.answer(Questions);
+  for (const auto &[Asker, Then] : Waiting) {
+    if (std::exchange(Current, Asker) != Asker || &Then == &Waiting[0].second)
+      Begin(Asker->Id);
+    Then();
+  }
+  EVERYFLAG_INVARIANT(Answers.size() == Questions.size(),
+                      "a check asks nothing once the answers are in");
   for (const auto &Build : Subject.Builds)
     if (Build->Index.logic().Undecided)
-      Skipped.push_back({{Build->Model.File.empty() ? Subject.Code.Files.root()
-                                                    : Build->Model.File},
-                         "some conditions are too hard for the solver, so "
-                         "findings that depend on them are missing"});
-}
-
-Finding &Context::report(Severity Level, Place Where, size_t Length,
-                         const llvm::Twine &Message) {
-  Finding &F = Findings.emplace_back();
-  F.Check = Current;
-  F.Level = Level;
-  F.Where = std::move(Where);
-  F.Length = Length;
-  F.Message = Message.str();
-  F.Build = Subject.Builds.front()->Model.File;
-  return F;
-}
-
-Finding &Context::report(Severity Level, const SourceFile &File,
-                         const Token &At, const llvm::Twine &Message) {
-  return report(Level, File.place(At.Offset), At.text().size(), Message);
-}
-
-Finding &Context::report(Severity Level, const SourceFile &File,
-                         const Directive &At, const llvm::Twine &Message) {
-  return report(Level, File.place(At.Begin), At.End - At.Begin, Message);
+      Results.Skipped.push_back(
+          {{Build->Model.File.empty() ? Subject.Code.Files.root()
+                                      : Build->Model.File},
+           "some conditions are too hard for the solver, so findings that "
+           "depend on them are missing"});
+  Results.Compiled = std::move(Clang.Compiled);
+  Results.Failure = Clang.Failure;
+  Results.GaveUpParse = Clang.GaveUpParse;
 }
 
 void Context::forEachFile(
@@ -50,56 +46,142 @@ void Context::forEachFile(IndexedBuild &Build,
       Visit(*Entry.first);
 }
 
-std::vector<Trial> Context::plan(IndexedBuild &Build,
-                                 llvm::ArrayRef<Suspicion> Suspects) {
-  auto [Planned, LeftOpen] = planParses(Build, Suspects);
-  for (const size_t Index : LeftOpen)
-    Skipped.push_back({{Suspects[Index].Unit->Root->File->place(0).File},
-                       "there are too many suspects to parse, so " +
-                           Current.str() + " left some in this unit open"});
-  return std::move(Planned);
+Finding &Context::report(Basis From, Span At, const llvm::Twine &Message) {
+  EVERYFLAG_INVARIANT(From == Basis::Advice || From == Basis::Heuristic,
+                      "a proof comes with its evidence");
+  Finding &F = Results.Findings.emplace_back();
+  F.Check = Current->Id;
+  Rating Rated = rate({From});
+  F.Level = Rated.Level;
+  F.Because = std::move(Rated.Because);
+  F.Where = std::move(At.Where);
+  F.Length = At.Length;
+  F.Message = Message.str();
+  F.Build = Subject.Builds.front()->Model.File;
+  return F;
 }
 
-std::vector<ParseResult>
-Context::parse(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
-               Extractor Extract) {
-  std::vector<std::string> Mains(Count);
-  auto Results = Clang.run(
-      Count,
-      [&](size_t Index) {
-        ParseInput Input = Prepare(Index);
-        Mains[Index] = Input.Main;
-        return Input;
-      },
-      Extract);
-  if (!Results) {
-    Failure = llvm::toString(Results.takeError());
-    return {};
-  }
-  for (const auto [Main, Result] : llvm::zip(Mains, *Results))
-    if (Result.Crashed) {
-      Interrupted = true;
-      Skipped.push_back(
-          {{Main},
-           "Clang crashed on this file, or ran out of time or memory, so " +
-               Current.str() + " passed it over"});
+Finding &Context::report(const Evidence &Proof, Span At,
+                         const llvm::Twine &Message) {
+  Finding &F = report(Basis::Heuristic, std::move(At), Message);
+  Grounds Of = Proof.grounds();
+  Rating Rated = rate(Of);
+  F.Level = Rated.Level;
+  F.Because = std::move(Rated.Because);
+  Proof.describe(F);
+  if (Of.Unread.empty())
+    return F;
+  // Say what to read up on where that alone keeps it from being an error.
+  const Uncertainty First = std::exchange(Of.Unread, {}).front();
+  if (rate(Of).Level == Severity::Error)
+    F.Doubt = {First.Where.File.empty() ? F.Where : First.Where,
+               "not certain, since " + First.Reason};
+  return F;
+}
+
+bool Context::isWatched(const SourceFile &File) const {
+  return !Clang.Watched.File.empty() &&
+         File.place(0).File == Clang.Watched.File;
+}
+
+void Context::dismiss(const Suspect &S, const llvm::Twine &Outcome) {
+  if (!Clang.Watched.File.empty() && S.isOnLine(Clang.Watched))
+    Results.Dismissed.insert({Current->Id.str(), S.That, Outcome.str()});
+}
+
+void Context::drop(const Suspect &S, const Exemption &Why) {
+  EVERYFLAG_INVARIANT(llvm::is_contained(Current->Exemptions, &Why) ||
+                          llvm::is_contained(SharedExemptions, &Why),
+                      "a check lists each exemption that it uses");
+  dismiss(S, outcomeOf(Why));
+}
+
+bool Context::dropIfUncertain(const Suspect &S, const Evidence &Proof) {
+  if (!Proof.Example.Certain)
+    drop(S, Proof.holds(Proof.Build->noSwitches()) ? NeedsUnknown
+                                                   : HandDefinedMacro);
+  return !Proof.Example.Certain;
+}
+
+Cond Context::withoutExcused(const Suspect &S, Solver &Valid, Cond When,
+                             llvm::ArrayRef<Excuse> Excuses) {
+  Cond Left = When;
+  for (const Excuse &Each : Excuses)
+    Left = Left - Each.Where;
+  if (Valid.possible(Left))
+    return Left;
+  if (S.File && isWatched(*S.File))
+    for (const Excuse &Each : Excuses) {
+      if (!Valid.possible(When))
+        break;
+      When = When - Each.Where;
+      if (!Valid.possible(When))
+        drop(S, *Each.Why);
     }
-  return std::move(*Results);
+  return Never;
 }
 
-ParseInput inputOf(const Evidence &Proof, bool AllBodies) {
-  ParseInput Input =
-      render(Proof.Build->Index, *Proof.Unit, Proof.Example.Values);
-  Input.WithBodies.insert(Proof.In->File->Path);
-  if (AllBodies)
-    Input.WithBodies.insert_range(llvm::make_first_range(Input.Files));
-  return Input;
+void Context::leaveOpen(const Suspect &S, const llvm::Twine &Reason,
+                        std::optional<Limit> Reached) {
+  const Unchecked Entry{
+      S.place(), ("it is left open whether " + S.That + ": " + Reason).str(),
+      Reached};
+  dismiss(S, "left open: " + Unchecked{{}, Reason.str(), Reached}.text());
+  Results.Skipped.push_back(Entry);
+  ++Results.LeftOpen;
+  for (ArmId &Arm : S.arms())
+    Results.OpenArms.insert(std::move(Arm));
 }
 
-ParseResult Context::parse(const Evidence &Proof) {
-  const std::vector<ParseResult> Results =
-      parse(1, [&](size_t) { return inputOf(Proof); });
-  return Results.empty() ? ParseResult() : Results.front();
+bool Context::settle(const Suspect &S, const Answer &A) {
+  if (A.Is == Verdict::Refuted)
+    dismiss(S, "Clang refutes it: " + A.Reason);
+  else if (A.Is == Verdict::Unknown)
+    leaveOpen(S, A.Reason, A.Reached);
+  else if (A.Is == Verdict::SameCause)
+    drop(S, SameCause);
+  return A.Is == Verdict::Confirmed;
+}
+
+void Context::afterAnswers(std::function<void()> Then) {
+  EVERYFLAG_INVARIANT(Current->AsksClang, "a check says that it asks Clang");
+  Waiting.emplace_back(Current, std::move(Then));
+}
+
+void Context::verify(Suspect S, Question Q, Confirmed Then) {
+  Q.Asker = Current->Id;
+  if (!Q.Cause.empty())
+    Q.Cause = pack(Q.Asker, Q.Build->Model.File, Q.Cause);
+  ++Results.Verified;
+  afterAnswers([this, Index = Questions.size(), S = std::move(S),
+                Then = std::move(Then)] {
+    if (settle(S, Answers[Index]))
+      Then(Answers[Index]);
+  });
+  Questions.push_back(std::move(Q));
+}
+
+void Context::verify(Suspect S, Evidence Proof, ClaimPtr Sought,
+                     std::function<void(Evidence, const Answer &)> Then,
+                     std::string Cause, Cond Control) {
+  Proof.From = Proof.From == Basis::Conditions ? Basis::Clang : Proof.From;
+  Question Q{.Build = Proof.Build,
+             .Unit = Proof.Unit,
+             .Sought = std::move(Sought),
+             .When = Proof.inUnit(),
+             .Example = Proof.Example,
+             .Control = Control,
+             .Cause = std::move(Cause)};
+  verify(std::move(S), std::move(Q),
+         [Proof = std::move(Proof), Then = std::move(Then)](const Answer &A) {
+           Then(Proof, A);
+         });
+}
+
+void addNote(Finding &F, Place Where, const llvm::Twine &Message) {
+  constexpr size_t Enough = 4;
+  if (F.Notes.size() < Enough)
+    F.Notes.push_back({std::move(Where), Message.str()});
 }
 
 void restOn(Finding &F, const SourceFile &File, uint32_t Arm) {
@@ -114,6 +196,13 @@ void restOn(Finding &F, const SourceFile &File, uint32_t Arm) {
 void noteDefinition(Finding &F, const Macro &M, const llvm::Twine &Message) {
   if (M.Site.File)
     F.Notes.push_back({M.Site.File->place(M.Site.At->Begin), Message.str()});
+}
+
+void yieldToOthers(Finding &F, const Evidence &Proof) {
+  Evaluator Holds(Proof.Build->Index.logic(), Proof.Example.Values);
+  for (const Reached &R : Proof.Unit->visits())
+    if (Holds(R.When))
+      F.Alongside.insert(R.In->File->place(0).File);
 }
 
 } // namespace everyflag

@@ -1,85 +1,123 @@
-// What a check is given, and where it reports.
+// What a check is given, and where it says what became of each suspect.
+//
+// A check that needs no parse reports as it goes. One that needs Clang hands
+// each suspect to verify(), with what to do if it is confirmed:
+//
+//   C.verify(Suspect(File, Use, "'x' can be undeclared"), Proof,
+//            undeclaredName(Names, {File, Use}),
+//            [&C](const Evidence &Proof, const Answer &) { C.report(Proof,
+//            ...); });
+//
+// That runs later, once all checks have asked and the Verifier has answered, so
+// it must not refer to the check's local variables.
 
 #ifndef EVERYFLAG_CHECKS_CONTEXT_H
 #define EVERYFLAG_CHECKS_CONTEXT_H
 
-#include "checks/Check.h"
 #include "checks/Evidence.h"
-#include "model/verify/ParsePlan.h"
-#include "model/verify/Parser.h"
+#include "checks/Exemptions.h"
+#include "checks/Suspect.h"
+#include "model/verify/Claims.h"
+#include "model/verify/Verifier.h"
 
 namespace everyflag {
 
 class Context {
 public:
-  Context(Project &Subject, Parser &Clang) : Subject(Subject), Clang(Clang) {}
+  Context(Project &Subject, Parser &Parses)
+      : Subject(Subject), Clang(Subject, Parses) {}
 
   Project &Subject;
-  Parser &Clang;
-  /// Whether notes will be shown, and whether `--deep` was given.
-  bool Pedantic = false, Deep = false;
-  /// Whether a deep run looks only at the changed files, in a few units.
-  bool Brief = false;
-  std::deque<Finding> Findings;
-  std::vector<Unchecked> Skipped;
-  /// Set when a check could not do its job at all.
-  std::optional<std::string> Failure;
-  /// Whether a parse was given up, which another run might not have to.
-  bool Interrupted = false;
-  /// Kept here for all the device checks; see deviceModel().
+  Verifier Clang;
+  CheckResults Results;
+  /// Whether `--deep` was given, and whether it then looks only at the changed
+  /// files, in a few units.
+  bool Deep = false, OnlyChangedFiles = false;
+  /// Whether the notes of a check will be shown.
+  std::function<bool(const Check &)> ShowsNotes;
+  /// Is told the name of each step as it begins.
+  std::function<void(llvm::StringRef)> Begin;
+  /// Kept here for all the device checks; see withDeviceModel().
   std::shared_ptr<struct DeviceModel> Devices;
 
-  void run(const Check &C);
+  /// Runs them, has their questions answered, and lets them report.
+  void run(llvm::ArrayRef<const Check *> Checks);
 
-  Finding &report(Severity Level, Place Where, size_t Length,
-                  const llvm::Twine &Message);
-  Finding &report(Severity Level, const SourceFile &File, const Token &At,
-                  const llvm::Twine &Message);
-  Finding &report(Severity Level, const SourceFile &File, const Directive &At,
-                  const llvm::Twine &Message);
-
+  bool showsNotes() const { return ShowsNotes(*Current); }
   /// Each file to report on, once for each build that reads it.
   void forEachFile(
       llvm::function_ref<void(IndexedBuild &, const SourceFile &)> Visit);
   void forEachFile(IndexedBuild &Build,
                    llvm::function_ref<void(const SourceFile &)> Visit);
-  /// Like planParses; what is left open is added to Skipped.
-  std::vector<Trial> plan(IndexedBuild &Build,
-                          llvm::ArrayRef<Suspicion> Suspects);
-  /// Like Parser::run; on failure, sets Failure and returns no results.
-  std::vector<ParseResult> parse(size_t Count,
-                                 llvm::function_ref<ParseInput(size_t)> Prepare,
-                                 Extractor Extract = {});
-  ParseResult parse(const Evidence &Proof);
 
-  /// What \p Function makes of each tree; an empty value where there is none.
-  template <auto Function>
-  auto extract(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
-    std::vector<std::invoke_result_t<decltype(Function), clang::ASTContext &>>
-        Values(Count);
-    for (auto [Value, Result] :
-         llvm::zip(Values, parse(Count, Prepare, Extractor::of<Function>())))
-      if (!Result.Extracted.empty())
-        Unpacker(Result.Extracted).get(Value);
-    return Values;
-  }
-  template <auto Function> auto extract(ParseInput Input) {
-    return std::move(
-        extract<Function>(1, [&](size_t) { return std::move(Input); }).front());
-  }
+  /// The text that a finding underlines.
+  struct Span {
+    Place Where;
+    size_t Length = 1;
+
+    Span(Place Where, size_t Length)
+        : Where(std::move(Where)), Length(Length) {}
+    Span(const SourceFile &File, const Token &At)
+        : Span(File.place(At.Offset), At.text().size()) {}
+    Span(const SourceFile &File, const Directive &At)
+        : Span(File.place(At.Begin), At.End - At.Begin) {}
+  };
+  /// The finding gets the build, the witness and the command of \p Proof.
+  Finding &report(const Evidence &Proof, Span At, const llvm::Twine &Message);
+  /// For a finding that no configuration proves. \p From is Advice or
+  /// Heuristic.
+  Finding &report(Basis From, Span At, const llvm::Twine &Message);
+
+  /// Whether `why` asks about a line of this file. Only then is it worth any
+  /// work to tell which exemption drops a suspect.
+  bool isWatched(const SourceFile &File) const;
+  /// \p Why has to be among the check's exemptions, or a shared one.
+  void drop(const Suspect &S, const Exemption &Why);
+  /// Drops \p S if its example is not certain, and says whether it did.
+  bool dropIfUncertain(const Suspect &S, const Evidence &Proof);
+  struct Excuse {
+    const Exemption *Why;
+    Cond Where;
+  };
+  /// \p When without the excused configurations. If that leaves none, it drops
+  /// \p S for the excuse that took the last, and gives Never.
+  Cond withoutExcused(const Suspect &S, Solver &Valid, Cond When,
+                      llvm::ArrayRef<Excuse> Excuses);
+  /// Lists \p S under `unchecked`. \p Reason is a clause.
+  void leaveOpen(const Suspect &S, const llvm::Twine &Reason,
+                 std::optional<Limit> Reached = std::nullopt);
+
+  using Confirmed = std::function<void(const Answer &)>;
+  /// \p Then is called if the answer is Confirmed, in the order of asking.
+  void verify(Suspect S, Question Q, Confirmed Then);
+  /// Asks whether the unit of \p Proof shows \p Sought. \p Cause and \p Control
+  /// are as in a Question.
+  void verify(Suspect S, Evidence Proof, ClaimPtr Sought,
+              std::function<void(Evidence, const Answer &)> Then,
+              std::string Cause = "", Cond Control = Never);
+  /// Calls \p Then once all that was asked before has its answer.
+  void afterAnswers(std::function<void()> Then);
+  /// Accounts for an answer. True if it confirms \p S.
+  bool settle(const Suspect &S, const Answer &A);
 
 private:
-  llvm::StringRef Current;
-};
+  void dismiss(const Suspect &S, const llvm::Twine &Outcome);
 
-/// The unit of \p Proof in its example, with the function bodies of the file
-/// that it is about, or with all.
-ParseInput inputOf(const Evidence &Proof, bool AllBodies = false);
+  const Check *Current = nullptr;
+  std::vector<Question> Questions;
+  std::vector<Answer> Answers;
+  std::vector<std::pair<const Check *, std::function<void()>>> Waiting;
+};
 
 /// Adds a note at the definition \p M, unless that is a `-D`.
 void noteDefinition(Finding &F, const Macro &M, const llvm::Twine &Message);
+/// Adds a note, unless the finding has as many as anybody would read.
+void addNote(Finding &F, Place Where, const llvm::Twine &Message);
 /// Makes a finding on any conditional that leads to \p Arm the cause of \p F.
 void restOn(Finding &F, const SourceFile &File, uint32_t Arm);
+/// Makes any other fault in the unit of \p Proof, under the same settings, the
+/// cause of \p F.
+void yieldToOthers(Finding &F, const Evidence &Proof);
 
 } // namespace everyflag
 

@@ -1,6 +1,8 @@
 #include "checks/Evidence.h"
 
+#include "model/build/Unread.h"
 #include "model/logic/Describe.h"
+#include "model/verify/Render.h"
 
 namespace everyflag {
 
@@ -15,9 +17,40 @@ const Macro *Evidence::meaning(const MacroState &State) const {
   return nullptr;
 }
 
-bool Evidence::isProof() const {
-  return Example.Certain && !Example.Exotic && Unit->isClaimed() &&
-         !holds(Unit->Start->Command.Incomplete);
+Uncertainties Evidence::unread() const {
+  Uncertainties All = unreadFor(Build->Model, RestsOn,
+                                Unit ? &Unit->Start->Command : nullptr, Linked);
+  llvm::append_range(All, AlsoUnread);
+  return All;
+}
+
+void Evidence::avoidUnread() {
+  const Cond Unread = whereTouched(unread(), RestsOn);
+  if (!holds(Unread))
+    return;
+  std::optional<Witness> Other =
+      findWitness(Build->compiling(), (Unit ? inUnit() : When) - Unread);
+  if (Other && Other->Certain && !Other->Exotic)
+    Example = std::move(*Other);
+}
+
+void Evidence::doubtUnreadHeaders() {
+  RestsOn |= Facts::Declarations;
+  for (const std::string &Header :
+       unreadHeaders(Build->Index, *Unit, Example.Values))
+    AlsoUnread.push_back({{},
+                          Header + ", which is not read, may declare it",
+                          Facts::Declarations});
+}
+
+Grounds Evidence::grounds() const {
+  Grounds Result{
+      From,  !Unit || Unit->isClaimed(), Example.Certain, !Example.Exotic, {},
+      Caveat};
+  Evaluator Holds(Build->Index.logic(), Example.Values);
+  llvm::copy_if(unread(), std::back_inserter(Result.Unread),
+                [&](const Uncertainty &U) { return Holds(U.When); });
+  return Result;
 }
 
 bool Evidence::needsUnknown() const {
@@ -76,16 +109,16 @@ static Settings settingsToShow(const Evidence &Proof) {
 std::string Evidence::phrase() const {
   if (!Unit->isClaimed())
     return "if " + shortened(everyflag::describe(Build->valid(), When));
-  std::string Target = Unit->Target, With;
+  std::string Named = Target.empty() ? Unit->Target : Target, With;
   for (const auto &[Option, Text] : settingsToShow(*this))
     if (Option == Build->Model.System->GoalOption)
-      Target = Text;
+      Named = Text;
     else
       With += " " + shellQuote((llvm::Twine(Option) + "=" + Text).str());
   const std::string Machine = machine();
   if (With.empty() && Machine.empty())
     With = " the default options";
-  return "when building " + Target + (With.empty() ? "" : " with" + With) +
+  return "when building " + Named + (With.empty() ? "" : " with" + With) +
          (Machine.empty() ? "" : " if " + Machine);
 }
 
@@ -97,7 +130,13 @@ void Evidence::describe(Finding &F) const {
 
   F.Witness = settingsToShow(*this);
   if (Unit && Unit->isClaimed() && holds(usualValues(L, VariableKind::Switch)))
-    F.Reproduce = invocationOf(Model, F.Witness, Unit->Target);
+    F.Reproduce =
+        invocationOf(Model, F.Witness, Target.empty() ? Unit->Target : Target);
+}
+
+static Evidence clearOfUnread(Evidence Proof) {
+  Proof.avoidUnread();
+  return Proof;
 }
 
 std::optional<Evidence>
@@ -118,7 +157,8 @@ findEvidence(IndexedBuild &Build, Solver &S, const SourceFile &File,
   for (const auto &[V, Here] : Faults)
     if (const Compilation *Unit =
             Holds(Here) ? Build.Index.compilationOf(V, Holds) : nullptr)
-      return Evidence{&Build, When, std::move(*Example), V, Unit};
+      return clearOfUnread(
+          Evidence{&Build, When, std::move(*Example), V, Unit, Here});
   return std::nullopt;
 }
 
@@ -135,7 +175,8 @@ std::optional<Evidence> findUnitEvidence(
     for (Evaluator Holds(Build.Index.logic(), Example->Values);
          const auto &[R, Here] : llvm::make_second_range(Faults))
       if (Holds(Here))
-        return Evidence{&Build, When, std::move(*Example), R->In, R->Unit};
+        return clearOfUnread(
+            Evidence{&Build, When, std::move(*Example), R->In, R->Unit, Here});
   return std::nullopt;
 }
 

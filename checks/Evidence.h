@@ -18,18 +18,40 @@ struct Evidence {
   /// Null if the unit that would show it cannot be read.
   const Compilation *Unit;
 
+  /// The part of When that is in this visit.
+  Cond InVisit = When;
+  /// The target to name, if that is not the unit's.
+  std::string Target = {};
+
+  Basis From = Basis::Conditions;
+  /// What would have to be otherwise than it was read for the fault to go, and
+  /// the link line if that is among it.
+  Facts RestsOn = Facts::CompileCommand;
+  const Binary *Linked = nullptr;
+  /// Uncertainties that the build does not know of, such as an unread header.
+  Uncertainties AlsoUnread = {};
+  /// As in Grounds.
+  std::string Caveat = {};
+
   bool holds(Cond C) const;
+  /// Where this unit shows the fault.
+  Cond inUnit() const { return InVisit & Unit->whereReaching(*In); }
+  /// All that touch what it rests on, in any configuration.
+  Uncertainties unread() const;
+  /// Moves the example to a configuration that none of those touches, if one is
+  /// as good.
+  void avoidUnread();
+  /// Takes each header that the example includes, and that is not read, as one
+  /// that could declare the name in question.
+  void doubtUnreadHeaders();
+  Grounds grounds() const;
+
   /// The definition that a macro has in the example, or null.
   const Macro *meaning(const MacroState &State) const;
-  /// Whether it rests on no unknown, no hand-set macro and no unusual machine.
-  bool isProof() const;
   /// Whether it is gone if something that could not be read goes another way.
   bool needsUnknown() const;
   /// What the example needs besides its options and the usual machine, if any.
   std::string machine() const;
-  Severity severity() const {
-    return isProof() ? Severity::Error : Severity::Warning;
-  }
   /// As in "when building demo with USE_CUDA=ON".
   std::string phrase() const;
   /// Fills in the finding's build, condition, witness and command.

@@ -3,21 +3,11 @@
 #ifndef EVERYFLAG_CHECKS_FINDING_H
 #define EVERYFLAG_CHECKS_FINDING_H
 
+#include "checks/Severity.h"
 #include "model/build/Invocation.h"
 #include <set>
 
 namespace everyflag {
-
-enum class Severity : uint8_t {
-  Note,    ///< Advice.
-  Warning, ///< Likely; it rests on a heuristic or an unknown.
-  Error,   ///< Proved.
-};
-
-inline llvm::StringRef nameOf(Severity Level) {
-  static constexpr std::array Names{"note", "warning", "error"};
-  return Names[static_cast<size_t>(Level)];
-}
 
 struct Remark {
   Place Where;
@@ -36,11 +26,16 @@ struct Edit {
 struct Finding {
   std::string Check;
   Severity Level = Severity::Warning;
+  /// Why it has that severity.
+  std::string Because;
   Place Where;
   /// How many bytes to underline.
   unsigned Length = 1;
   std::string Message;
   std::vector<Remark> Notes;
+  /// What was not read and keeps it from being an error. It is shown as the
+  /// last note, and has no say in what is suppressed or asked about.
+  std::optional<Remark> Doubt;
   /// Only where the repair is certain.
   std::optional<Edit> Fix;
 

@@ -43,15 +43,25 @@ bool isSuppressed(StringRef Text, unsigned Line, StringRef Check) {
 static bool explains(const Finding &Cause, const Finding &F) {
   return Cause.Alongside.empty() && Cause.Level != Severity::Note &&
          F.Alongside.contains(Cause.Where.File) &&
-         !StringRef(Cause.Check).contains("device") &&
-         !StringRef(Cause.Check).contains("link") &&
+         checkWithId(Cause.Check).Breaks == Breakage::Compiling &&
          llvm::all_of(Cause.Witness, [&](const auto &Setting) {
            return llvm::is_contained(F.Witness, Setting);
          });
 }
 
-std::vector<Finding> triage(std::vector<Finding> Findings, Tree &Files) {
-  llvm::erase_if(Findings, [&](const Finding &F) {
+std::vector<Finding>
+triage(std::vector<Finding> Findings, Tree &Files,
+       llvm::function_ref<void(const Finding &, const Exemption &)> Dropped) {
+  const auto DropIf = [&](const Exemption &Why,
+                          llvm::function_ref<bool(const Finding &)> Applies) {
+    llvm::erase_if(Findings, [&](const Finding &F) {
+      const bool Goes = Applies(F);
+      if (Goes)
+        Dropped(F, Why);
+      return Goes;
+    });
+  };
+  DropIf(Suppressed, [&](const Finding &F) {
     const auto IsSilenced = [&](const Place &Where) {
       const auto Text = llvm::expectedToOptional(Files.read(Where.File));
       return Text && isSuppressed(*Text, Where.Line, F.Check);
@@ -69,28 +79,23 @@ std::vector<Finding> triage(std::vector<Finding> Findings, Tree &Files) {
       Causes[{F.Where.File, F.Where.Line}].insert(F.Check);
       Causes[{F.Covers, 0}].insert(F.Check);
     }
-  llvm::erase_if(Findings, [&](const Finding &F) {
+  DropIf(SameCause, [&](const Finding &F) {
     return llvm::any_of(F.RestsOn, [&](const auto &Line) {
       return Causes[Line].size() > Causes[Line].count(F.Check);
     });
   });
 
-  // Of these, an earlier one on the same line is the cause of a later one.
-  static constexpr std::array Order{
-      "kernel-in-host-file",  "untranslated-header",  "removed-api",
-      "vendor-only-api",      "undeclared-in-branch", "undefined-at-link",
-      "missing-link-library", "compile-error"};
-  llvm::erase_if(Findings, [&](const Finding &F) {
-    const auto *Own = llvm::find(Order, F.Check);
-    return Own != Order.end() &&
-           std::any_of(Order.begin(), Own, [&](const char *Cause) {
-             return Causes[{F.Where.File, F.Where.Line}].contains(Cause) ||
-                    Causes[{F.Where.File, 0}].contains(Cause);
-           });
+  DropIf(SameCause, [&](const Finding &F) {
+    const auto IsNearer = [&](StringRef Other) {
+      const Directness Sees = checkWithId(Other).Sees;
+      return Sees != Directness::Unranked && Sees < checkWithId(F.Check).Sees;
+    };
+    return llvm::any_of(Causes[{F.Where.File, F.Where.Line}], IsNearer) ||
+           llvm::any_of(Causes[{F.Where.File, 0}], IsNearer);
   });
 
   const std::vector<Finding> Rivals = Findings;
-  llvm::erase_if(Findings, [&](const Finding &F) {
+  DropIf(SameCause, [&](const Finding &F) {
     return !F.Alongside.empty() &&
            llvm::any_of(Rivals, [&](const Finding &Cause) {
              return explains(Cause, F);

@@ -1,127 +1,210 @@
 #include "checks/Context.h"
+#include "model/build/Unread.h"
+#include "model/index/suspects/UseExcuses.h"
 #include "model/logic/Describe.h"
-#include "model/verify/Confirm.h"
+#include "model/verify/Render.h"
 
 namespace everyflag {
 namespace {
 
-void report(Context &C, IndexedBuild &Build, const ConfirmedUse &Proved) {
-  constexpr size_t MaxNotes = 3;
-  const UndeclaredUse &G = *Proved.Where;
-  const SourceFile &File = *G.At->File;
-  const Evidence Proof{&Build, G.Used - G.Declared, Proved.Example, G.At, G.In};
-  const llvm::StringRef Word = G.What->Word->getName();
+constexpr Exemption VendoredDeclaration{
+    "vendored-declaration",
+    "A vendored file declares the name. Where that copy is off, an installed "
+    "one usually takes its place."};
+constexpr Exemption NeverDeclared{
+    "never-declared",
+    "No configuration compiles the project's declaration of the name, so the "
+    "use must mean another one."};
+constexpr Exemption RefusedConfiguration{
+    "refused-configuration",
+    "The configurations without the declaration stop at an `#error`, or are "
+    "for a platform that no source mentions."};
+constexpr Exemption UnbuiltFile{
+    "unbuilt-file",
+    "No target builds the file, and whoever does may include the declaration "
+    "or build it only where that is on."};
+constexpr Exemption NameOfLinux{
+    "name-of-linux",
+    "The project declares the name only for other systems, so Linux's own "
+    "headers have it."};
+constexpr Exemption UnwrittenHeader{
+    "unwritten-header",
+    "The unit includes a header that the build does not write in that "
+    "configuration, which is the fault to mend."};
+constexpr Exemption UsersCompiler{
+    "users-compiler",
+    "The name is declared if the user names a GPU compiler as CXX, which the "
+    "build leaves to them."};
+
+Suspect suspectOf(const SourceFile &File, const Use &U) {
+  return {File, U.Offsets, "'" + U.Word->getName() + "' can be undeclared"};
+}
+
+Suspect suspectOf(const UndeclaredUse &U) {
+  Suspect S = suspectOf(*U.At->File, *U.What);
+  for (const Declarer *D : U.Nearby)
+    if (D->File)
+      S.DecidedBy.emplace_back(D->File, D->Arm);
+  return S;
+}
+
+void report(Context &C, const Evidence &Proof, const UndeclaredUse &U,
+            uint32_t Offset) {
+  const SourceFile &File = *U.At->File;
+  const llvm::StringRef Word = U.What->Word->getName();
   Finding &F = C.report(
-      Proved.Doubt.empty() ? Proof.severity() : Severity::Warning,
-      File.place(Proved.Offset), G.What->Through.empty() ? Word.size() : 1,
+      Proof, {File.place(Offset), U.What->Through.empty() ? Word.size() : 1},
       "'" + Word + "' is not declared " + Proof.phrase());
-  Proof.describe(F);
   F.Subject = Word;
-  if (const Declarer *First = G.Nearby.front(); First->File)
+  if (const Declarer *First = U.Nearby.front(); First->File)
     F.Anchor = First->File->place(First->Offset);
-  restOn(F, File, G.What->Arm);
-  for (const Declarer *D : G.Nearby) {
+  restOn(F, File, U.What->Arm);
+  Solver &Any = Proof.Build->Index.Scope.S;
+  for (const Declarer *D : U.Nearby) {
     if (!D->File)
       continue;
     restOn(F, *D->File, D->Arm);
-    if (F.Notes.size() < MaxNotes)
-      F.Notes.push_back(
-          {D->File->place(D->Offset),
-           "declared only if " +
-               (D->File->isConditional(D->Arm)
-                    ? D->File->spellCondition(D->Arm)
-                    : describe(Build.Index.Scope.S, G.Declared,
-                               Build.Index.Scope.S.possible(G.Declared, G.Used)
-                                   ? G.Used
-                                   : Always))});
+    addNote(F, D->File->place(D->Offset),
+            "declared only if " +
+                (D->File->isConditional(D->Arm)
+                     ? D->File->spellCondition(D->Arm)
+                     : describe(Any, U.Declared,
+                                Any.possible(U.Declared, U.Used) ? U.Used
+                                                                 : Always)));
   }
-  if (!G.What->Through.empty())
+  if (!U.What->Through.empty())
     F.Notes.push_back(
-        {G.What->Through[0]->File->place(G.What->Through[0]->Offset),
+        {U.What->Through[0]->File->place(U.What->Through[0]->Offset),
          "used by this macro"});
-  if (!Proved.Doubt.empty())
-    F.Notes.push_back({F.Where, "unless " + Proved.Doubt +
-                                    ", which is not read, declares it"});
 }
 
-/// Where the unit looks in vain for a header that the build writes at other
-/// times.
-Cond whereUnwritten(const IndexedBuild &Build, const Compilation &Unit) {
-  Cond Result = Never;
-  for (const Reached &R : Unit.visits())
-    for (const Inclusion &I : R.In->Inclusions)
-      if (I.Found->Kind == HeaderKind::Absent && !I.Found->When.isTrue() &&
-          llvm::any_of(llvm::make_first_range(Build.Model.Generated),
-                       [&](llvm::StringRef Path) {
-                         return Path.ends_with("/" + I.Found->Path);
-                       }))
-        Result |= R.When & I.When;
-  return Result;
+/// A header that is not read, and that the witness includes and the nearest
+/// configuration with the declaration does not. It may take its place.
+std::optional<std::string> replacementHeader(IndexedBuild &Build,
+                                             const UndeclaredUse &U,
+                                             const Answer &A) {
+  const bool OthersMayDeclare =
+      !isInScopeOfProject(U) ||
+      (U.What->IsUnqualified && U.What->Locals.empty()) ||
+      llvm::none_of(U.Nearby,
+                    [&](const Declarer *D) { return D->File == U.At->File; });
+  if (!OthersMayDeclare)
+    return std::nullopt;
+  // Without a control, only another target's flags turn the declaration on.
+  const auto Nearest = A.Control ? A.Control
+                                 : findNearest(Build.Index.Scope.S, U.Declared,
+                                               A.Example.Values);
+  const std::vector<std::string> Anyway =
+      Nearest ? unreadHeaders(Build.Index, *U.In, *Nearest)
+              : std::vector<std::string>();
+  for (std::string &Header :
+       unreadHeaders(Build.Index, *U.In, A.Example.Values))
+    if (!llvm::is_contained(Anyway, Header))
+      return std::move(Header);
+  return std::nullopt;
 }
 
-/// Without its config header, all of a unit's features would seem to be off.
-void dropBlindUnits(Context &C, const IndexedBuild &Build,
-                    std::vector<UndeclaredUse> &Gaps) {
-  llvm::DenseMap<const Compilation *, const Inclusion *> Lost;
-  llvm::erase_if(Gaps, [&](const UndeclaredUse &G) {
-    const auto [It, New] = Lost.try_emplace(G.In);
-    if (New)
-      It->second = C.Subject.unreadConfigHeader(*G.In);
-    if (New && It->second)
-      C.Skipped.push_back({{Build.Model.File},
-                           "how this build writes " + It->second->Found->Path +
-                               " is not known, so units that include it are "
-                               "not checked for undeclared names"});
-    return It->second != nullptr;
-  });
-  llvm::DenseMap<const Compilation *, Cond> Unwritten;
-  for (UndeclaredUse &G : Gaps) {
-    const auto [It, New] = Unwritten.try_emplace(G.In);
-    if (New)
-      It->second = whereUnwritten(Build, *G.In);
-    G.Used &= !It->second;
-  }
+void conclude(Context &C, IndexedBuild &Build, const UndeclaredUse &U,
+              const Answer &A) {
+  if (const auto Header = replacementHeader(Build, U, A))
+    return C.leaveOpen(suspectOf(U),
+                       "that depends on " + *Header + ", which is not read");
+  Evidence Proof{&Build, U.Used - U.Declared, A.Example, U.At, U.In};
+  Proof.From = Basis::Clang;
+  if (!isInScopeOfProject(U))
+    Proof.doubtUnreadHeaders();
+  report(C, Proof, U, A.Offset);
+}
+
+void examine(Context &C, IndexedBuild &Build, const UndeclaredUse &U) {
+  const Suspect S = suspectOf(U);
+  if (mayBeServedByOtherBuild(U, Build.Index))
+    return C.drop(S, UnbuiltFile);
+  if (isNameOfLinux(U, Build))
+    return C.drop(S, NameOfLinux);
+  const std::optional<Cond> MayBeDeclared = whereUnknownsDeclare(U, Build);
+  if (!MayBeDeclared)
+    return C.leaveOpen(S, "too many unknown macros bear on it",
+                       Limit::UnknownsGrowth);
+  const Cond When = C.withoutExcused(
+      S, Build.compiling(), U.Used - U.Declared,
+      {{&NeedsUnknown, *MayBeDeclared},
+       {&UsersCompiler, whereUsersCompilerDeclares(*MayBeDeclared, Build)},
+       {&HandDefinedMacro, whereDefinedByHand(U, Build)}});
+  if (When.isFalse())
+    return;
+  const bool MayBeMacro = llvm::any_of(
+      U.Nearby, [](const Declarer *D) { return D->Define || !D->File; });
+  C.verify(S,
+           {.Build = &Build,
+            .Unit = U.In,
+            .Sought = undeclaredName(
+                C.Subject.names(), {*U.At->File, U.What->Word, U.What->Offsets},
+                MayBeMacro, U.What->IsUnqualified && isInScopeOfProject(U)),
+            .When = When,
+            .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
+                                   &U.In->Start->Command),
+            .Control = U.Used & U.Declared,
+            // One missing declaration is one finding, however often it is used.
+            .Cause = causeOf(U.What->Word, U.Nearby.front())},
+           [&C, &Build, U](const Answer &A) { conclude(C, Build, U, A); });
 }
 
 /// Whether a change reaches any place that the finding would name.
-bool isAffected(const Project &Subject, const UndeclaredUse &G) {
+bool isAffected(const Project &Subject, const UndeclaredUse &U) {
   const auto Reaches = [&](const Declarer *D) {
     return D->File && Subject.isAffected(*D->File);
   };
-  return Subject.isAffected(*G.At->File) || llvm::any_of(G.Nearby, Reaches) ||
-         llvm::any_of(G.What->Through, Reaches);
+  return Subject.isAffected(*U.At->File) || llvm::any_of(U.Nearby, Reaches) ||
+         llvm::any_of(U.What->Through, Reaches);
+}
+
+std::vector<UndeclaredUse> findSuspects(Context &C, IndexedBuild &Build) {
+  const auto Wants = [&](const SourceFile &File) { return C.isWatched(File); };
+  const auto Hear = [&](const SourceFile &File, const Use &U, UseExcuse Why) {
+    static constexpr std::array Rows{&VendoredDeclaration, &NeverDeclared,
+                                     &RefusedConfiguration};
+    C.drop(suspectOf(File, U), *Rows[static_cast<size_t>(Why)]);
+  };
+  std::vector<UndeclaredUse> Uses = findUndeclaredUses(
+      Build.Index, C.Subject.names(), Build.compiling(), Build.plain(),
+      [&](const SourceFile &File) { return C.Subject.isWanted(File); },
+      [&](const Compilation &Unit) { return C.Subject.isInFocus(Unit); },
+      {Wants, Hear});
+  llvm::erase_if(Uses, [&](const UndeclaredUse &U) {
+    return !C.Subject.isWanted(*U.At->File, Build) || !isAffected(C.Subject, U);
+  });
+  // The least likely is a member of a class that the tokens do not tell.
+  std::ranges::stable_partition(Uses, [](const UndeclaredUse &U) {
+    return llvm::any_of(U.Nearby, [&](const Declarer *D) {
+      return D->File == U.At->File || D->In != Scope::Class;
+    });
+  });
+  return Uses;
 }
 
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
-    Confirmer Prover(
-        *Build, C.Subject.names(),
-        [&](size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
-          return C.parse(Count, Prepare);
-        });
-    std::vector<UndeclaredUse> Gaps = findUndeclaredUses(
-        Build->Index, C.Subject.names(), Build->compiling(), Build->plain(),
-        [&](const SourceFile &File) { return C.Subject.isWanted(File); },
-        [&](const Compilation &Unit) { return C.Subject.isInFocus(Unit); });
-    llvm::erase_if(Gaps, [&](const UndeclaredUse &G) {
-      return !C.Subject.isWanted(*G.At->File, *Build) ||
-             !isAffected(C.Subject, G);
-    });
-    dropBlindUnits(C, *Build, Gaps);
-    // If not all can be parsed: a member of an unknown class is the least
-    // likely.
-    std::ranges::stable_partition(Gaps, [](const UndeclaredUse &G) {
-      return llvm::any_of(G.Nearby, [&](const Declarer *D) {
-        return D->File == G.At->File || D->In != Scope::Class;
-      });
-    });
-    // One missing declaration is one finding, however often the name is used.
-    std::set<std::pair<Name, const Declarer *>> Reported;
-    for (const ConfirmedUse &Proved : Prover.confirm(Gaps, C.Skipped))
-      if (Reported
-              .emplace(Proved.Where->What->Word, Proved.Where->Nearby.front())
-              .second)
-        report(C, *Build, Proved);
+    llvm::DenseMap<const Compilation *, std::pair<const Inclusion *, Cond>>
+        Headers;
+    for (UndeclaredUse &U : findSuspects(C, *Build)) {
+      const auto [It, New] = Headers.try_emplace(U.In);
+      if (New)
+        It->second = {C.Subject.unreadConfigHeader(*U.In),
+                      whereHeaderUnwritten(*U.In, *Build)};
+      const auto [Unread, Unwritten] = It->second;
+      // Without its config header, all of a unit's features would seem off.
+      if (Unread)
+        C.leaveOpen(suspectOf(U), "how this build writes " +
+                                      Unread->Found->Path + " is not known");
+      else if (!C.withoutExcused(suspectOf(U), Build->compiling(),
+                                 U.Used - U.Declared,
+                                 {{&UnwrittenHeader, Unwritten}})
+                    .isFalse()) {
+        U.Used &= !Unwritten;
+        examine(C, *Build, U);
+      }
+    }
   }
 }
 
@@ -154,6 +237,11 @@ defined by hand, or if a header that is not read could declare the name.
 #endif
 )",
     .Run = run,
+    .AsksClang = true,
+    .Sees = Directness::UndeclaredName,
+    .Exemptions = {&VendoredDeclaration, &NeverDeclared, &RefusedConfiguration,
+                   &UnbuiltFile, &NameOfLinux, &UnwrittenHeader,
+                   &UsersCompiler},
 });
 
 } // namespace

@@ -1,154 +1,122 @@
 #include "checks/Context.h"
-#include "model/index/suspects/UndefinedSymbols.h"
+#include "model/build/BuildSystem.h"
+#include "model/build/Unread.h"
 #include "model/logic/Describe.h"
 #include "model/verify/Render.h"
-#include "model/verify/ast/Symbols.h"
+#include "model/verify/SymbolSource.h"
 
 namespace everyflag {
 namespace {
 
-/// The parse of \p Unit has to be whole enough to show what it defines.
-bool defines(Context &C, IndexedBuild &Build, const Compilation &Unit,
-             const Configuration &Values, const Symbol &Wanted) {
-  ParseInput Input = render(Build.Index, Unit, Values);
-  Input.WithBodies.clear();
-  return C.extract<definedSymbols>(std::move(Input)).contains(Wanted.Signature);
-}
+/// A file or an arm that is off is one fault, however much it defines.
+using ReportedArms = std::set<std::pair<const SourceFile *, uint32_t>>;
 
-/// The provider that has the symbol in a configuration near \p Values, provided
-/// that nothing has it in \p Values itself.
-const Provider *soleSource(Context &C, IndexedBuild &Build,
-                           const UndefinedSuspect &S,
-                           const Configuration &Values, const Symbol &Wanted) {
-  constexpr size_t MaxOthers = 4;
-  const auto Others = otherDefiners(C.Subject, Build, S, Values);
-  if (Others.size() > MaxOthers ||
-      llvm::any_of(Others, [&](const Compilation *Unit) {
-        return defines(C, Build, *Unit, Values, Wanted);
-      }))
-    return nullptr;
-  if (!S.Providers.front().Way)
-    return &S.Providers.front();
+constexpr Facts OtherDefinitions = Facts::Sources | Facts::SourceText;
+
+Suspect suspectOf(const UndefinedSuspect &S) {
+  Suspect Result(*S.Way->In->File, *S.Use,
+                 "'" + S.Use->text() + "' can lack its definition");
   for (const Provider &P : S.Providers)
-    if (const auto Near = findNearest(Build.compiling(), P.when(), Values))
-      return defines(C, Build, *P.Way->Unit, *Near, Wanted) ? &P : nullptr;
-  return nullptr;
+    Result.DecidedBy.emplace_back(P.What.File, P.What.Arm);
+  return Result;
 }
 
 /// Sources that are not read may define anything, and so may a library from
-/// outside that stands where the project's own code is off.
-bool mayBeDefinedUnseen(const Evidence &Proof, const Symbol &Wanted) {
-  const BuildModel &Model = Proof.Build->Model;
-  return Proof.holds(Model.UnreadTranslation) ||
-         llvm::any_of(
-             Model.UnreadSources,
-             [&](const auto &Unread) { return Proof.holds(Unread.first); }) ||
-         (Wanted.Signature == Wanted.Name &&
-          !unreadHeaders(Proof.Build->Index, *Proof.Unit, Proof.Example.Values)
-               .empty());
+/// outside that stands where the project's own C code is off.
+std::optional<std::string> unreadDefiner(const Evidence &Proof, bool IsC) {
+  for (const Uncertainty &U : unreadFor(Proof.Build->Model, OtherDefinitions))
+    if (Proof.holds(U.When))
+      return U.Reason;
+  if (IsC)
+    for (const std::string &Header :
+         unreadHeaders(Proof.Build->Index, *Proof.Unit, Proof.Example.Values))
+      return "the library of " + Header + ", which is not read, may define it";
+  return std::nullopt;
 }
 
-bool report(Context &C, IndexedBuild &Build, const UndefinedSuspect &S,
-            const Symbol &Wanted) {
-  const auto Example = findWitness(Build.compiling(), S.When);
-  if (!Example)
-    return false;
-  Compilation Named = *S.Way->Unit;
-  if (S.Linked)
-    Named.Target = S.Linked->Name;
-  const Evidence Proof{&Build, S.When, *Example, S.Way->In, &Named};
-  const Provider *Source =
-      Proof.needsUnknown() || mayBeDefinedUnseen(Proof, Wanted)
-          ? nullptr
-          : soleSource(C, Build, S, Example->Values, Wanted);
-  if (!Source)
-    return false;
+std::string whyOff(const Evidence &Proof, const Provider &Off) {
+  if (!Off.Way)
+    return "defined in a file that no target builds";
+  if (Proof.holds(Off.when()))
+    return "defined in " + Off.Way->Unit->Target + ", which is not linked then";
+  if (!Proof.holds(Off.Way->When))
+    return "defined in a file that is built only if " +
+           describe(Proof.Build->valid(), Off.Way->When);
+  return "defined only if " + Off.What.File->spellCondition(Off.What.Arm);
+}
+
+void report(Context &C, Evidence Proof, const UndefinedSuspect &S,
+            const Provider &Off) {
   const bool InProgram = S.Linked && Proof.holds(S.Linked->IsProgram);
-  // The linker takes from an archive only what is asked for.
-  const bool Sure = InProgram && Source->Way &&
-                    (S.Way->Unit->Target == S.Linked->Name ||
-                     Build.Model.System->TargetsAreObjects);
-  const SourceFile &File = *S.Way->In->File, &Home = *Source->What.File;
+  if (!Off.Way)
+    Proof.Caveat = "the build may get that file in a way that is not read";
+  else if (!InProgram || (S.Way->Unit->Target != S.Linked->Name &&
+                          !Proof.Build->Model.System->TargetsAreObjects))
+    Proof.Caveat = "the use is in a library, so only a program that needs "
+                   "that part of it fails";
+  const SourceFile &File = *S.Way->In->File, &Home = *Off.What.File;
   Finding &F =
-      C.report(Sure ? Proof.severity() : Severity::Warning, File, *S.Use,
-               "'" + Wanted.Name + "' has no definition " + Proof.phrase());
-  Proof.describe(F);
+      C.report(Proof, {File, *S.Use},
+               "'" + S.Use->text() + "' has no definition " + Proof.phrase());
   if (!InProgram)
     F.Reproduce.reset();
   restOn(F, File, File.armAt(S.Use->Offset));
-  restOn(F, Home, Source->What.Arm);
+  restOn(F, Home, Off.What.Arm);
   const Defined &First = S.Providers.front().What;
   F.Anchor = First.Arm ? First.File->place(First.File->opener(First.Arm).Begin)
                        : Place{First.File->place(0).File};
-  std::string Why = "defined only if " + Home.spellCondition(Source->What.Arm);
-  if (!Source->Way)
-    Why = "defined in a file that no target builds";
-  else if (Proof.holds(Source->when()))
-    Why = "defined in " + Source->Way->Unit->Target +
-          ", which is not linked then";
-  else if (!Proof.holds(Source->Way->When))
-    Why = "defined in a file that is built only if " +
-          describe(Build.valid(), Source->Way->When);
-  F.Notes.push_back({Home.place(Source->What.At->Offset), Why});
-  return true;
+  F.Notes.push_back({Home.place(Off.What.At->Offset), whyOff(Proof, Off)});
 }
 
-/// The use of the suspect's symbol nearest to the suspect. One in a template or
-/// a macro may stand in another file.
-const Symbol *useOf(const UndefinedSuspect &S, llvm::ArrayRef<Symbol> Needed) {
-  const Name Owner = S.Providers.front().What.Owner;
-  const auto Distance = [&](const Symbol &Each) {
-    return std::pair(Each.File != S.Way->In->File->Path,
-                     std::abs(int64_t{Each.Offset} - S.Use->Offset));
-  };
-  const Symbol *Best = nullptr;
-  for (const Symbol &Each : Needed)
-    if (Each.Name == S.Use->text() &&
-        Each.Owner == (Owner ? Owner->getName() : "") &&
-        (!Best || Distance(Each) < Distance(*Best)))
-      Best = &Each;
-  return Best;
+/// \p Needed confirms that the unit's object file needs the symbol.
+void conclude(Context &C, IndexedBuild &Build, const UndefinedSuspect &S,
+              const Answer &Needed, ReportedArms &Reported) {
+  const Defined &First = S.Providers.front().What;
+  if (Reported.contains({First.File, First.Arm}))
+    return C.drop(suspectOf(S), SameCause);
+  Evidence Proof{&Build, S.When, Needed.Example, S.Way->In, S.Way->Unit};
+  Proof.From = Basis::Clang;
+  Proof.Target = S.Linked ? S.Linked->Name : "";
+  if (Proof.needsUnknown())
+    return C.drop(suspectOf(S), NeedsUnknown);
+  if (const auto Unread = unreadDefiner(Proof, Needed.Detail == S.Use->text()))
+    return C.leaveOpen(suspectOf(S), *Unread);
+  const auto [Missing, Off] = findSymbolSource(
+      C.Clang, C.Subject, Build, S, Proof.Example.Values, Needed.Detail);
+  if (!C.settle(suspectOf(S), Missing))
+    return;
+  Reported.emplace(First.File, First.Arm);
+  report(C, std::move(Proof), S, *Off);
 }
 
-void check(Context &C, IndexedBuild &Build) {
-  const std::vector<UndefinedSuspect> Suspects =
-      findUndefinedSuspects(C.Subject, Build);
-  std::vector<Suspicion> Goals;
-  Goals.reserve(Suspects.size());
-  for (const UndefinedSuspect &S : Suspects)
-    Goals.push_back(
-        {S.Way->Unit,
-         S.When & Cond(C.Subject.isAffected(*S.Way->In->File) ||
-                       llvm::any_of(S.Providers, [&](const Provider &P) {
-                         return C.Subject.isAffected(*P.What.File);
-                       }))});
-  const std::vector<Trial> Trials = C.plan(Build, Goals);
-  const auto Needed =
-      C.extract<neededSymbols>(Trials.size(), [&](size_t Index) {
-        ParseInput Input =
-            render(Build.Index, *Trials[Index].Unit, Trials[Index].Values);
-        Input.WithBodies.insert_range(llvm::make_first_range(Input.Files));
-        return Input;
-      });
-
-  // A file or an arm that is off is one fault, however much it defines.
-  std::set<std::pair<const SourceFile *, uint32_t>> Reported;
-  std::set<std::pair<std::string, const Token *>> Tried;
-  for (const auto [T, Symbols] : llvm::zip(Trials, Needed))
-    for (const size_t Index : T.Suspects) {
-      const UndefinedSuspect &S = Suspects[Index];
-      const Defined &First = S.Providers.front().What;
-      const Symbol *Wanted = useOf(S, Symbols);
-      if (Wanted && !Reported.contains({First.File, First.Arm}) &&
-          Tried.emplace(Wanted->Signature, First.At).second &&
-          report(C, Build, S, *Wanted))
-        Reported.emplace(First.File, First.Arm);
-    }
+bool isAffected(const Project &Subject, const UndefinedSuspect &S) {
+  return Subject.isAffected(*S.Way->In->File) ||
+         llvm::any_of(S.Providers, [&](const Provider &P) {
+           return Subject.isAffected(*P.What.File);
+         });
 }
 
 void run(Context &C) {
-  for (const auto &Build : C.Subject.Builds)
-    check(C, *Build);
+  for (const auto &Build : C.Subject.Builds) {
+    const auto Reported = std::make_shared<ReportedArms>();
+    for (const UndefinedSuspect &S : findUndefinedSuspects(C.Subject, *Build)) {
+      const Defined &First = S.Providers.front().What;
+      if (isAffected(C.Subject, S))
+        C.verify(
+            suspectOf(S),
+            {.Build = Build.get(),
+             .Unit = S.Way->Unit,
+             .Sought = neededSymbol({*S.Way->In->File, *S.Use}, First.Owner),
+             .When = S.When,
+             .Avoided = whereUnread(Build->Model,
+                                    Facts::CompileCommand | OtherDefinitions,
+                                    &S.Way->Unit->Start->Command),
+             .Cause = causeOf(First.At)},
+            [&C, &Build, S, Reported](const Answer &Needed) {
+              conclude(C, *Build, S, Needed, *Reported);
+            });
+    }
+  }
 }
 
 const Registration Registered({
@@ -179,6 +147,9 @@ if (onGpu)
 #endif
 )",
     .Run = run,
+    .AsksClang = true,
+    .Breaks = Breakage::Linking,
+    .Sees = Directness::UndefinedSymbol,
 });
 
 } // namespace

@@ -2,45 +2,48 @@
 #include "model/build/Warnings.h"
 #include "model/index/preprocessor/Predefined.h"
 #include "model/index/suspects/UnreadNames.h"
-#include "model/verify/Render.h"
-#include "model/verify/ast/UnusedNames.h"
 
 namespace everyflag {
 namespace {
 
-struct Suspect {
-  UnreadName Name;
-  Evidence Proof;
-  bool IsFatal;
-};
+Suspect suspectOf(const UnreadName &Name) {
+  Suspect S(*Name.File, *Name.At, "'" + Name.At->text() + "' can be unused");
+  for (const UnreadName::Read &R : Name.Reads)
+    S.DecidedBy.emplace_back(Name.File, R.Arm);
+  return S;
+}
 
-void report(Context &C, const Suspect &S) {
-  const SourceFile &File = *S.Name.File;
-  Finding &F = C.report(
-      S.IsFatal ? S.Proof.severity() : Severity::Note, File, *S.Name.At,
-      "'" + S.Name.At->text() + "' is unused " + S.Proof.phrase() +
-          (S.IsFatal ? ", and warnings are errors there" : ""));
-  S.Proof.describe(F);
-  if (!S.IsFatal)
+void report(Context &C, const UnreadName &Name, Evidence Proof, bool IsFatal) {
+  const SourceFile &File = *Name.File;
+  if (!IsFatal)
+    Proof.From = Basis::Advice;
+  Finding &F =
+      C.report(Proof, {File, *Name.At},
+               "'" + Name.At->text() + "' is unused " + Proof.phrase() +
+                   (IsFatal ? ", and warnings are errors there" : ""));
+  if (!IsFatal)
     F.Reproduce.reset();
-  for (const UnreadName::Read &R : S.Name.Reads)
+  for (const UnreadName::Read &R : Name.Reads)
     restOn(F, File, R.Arm);
-  const UnreadName::Read &First = S.Name.Reads.front();
+  const UnreadName::Read &First = Name.Reads.front();
   F.Notes.push_back({File.place(First.At->Offset),
                      First.InAssert || !First.DroppedBy.empty()
                          ? "read by a macro that can drop its argument"
                          : "read only if " + File.spellCondition(First.Arm)});
 }
 
-/// It needs no macro that is defined by hand, but for a release build's NDEBUG.
-bool isOrdinary(const Evidence &Proof) {
+/// Why the example is none that people build; null if it is. A release build's
+/// NDEBUG does not count as defined by hand.
+const Exemption *whyUnusual(const Evidence &Proof) {
   const Logic &L = Proof.Build->Index.logic();
-  return !Proof.needsUnknown() &&
-         llvm::none_of(Proof.Example.Values, [&](const auto &Entry) {
-           const Variable &V = L.variable(Entry.first);
-           return V.Kind == VariableKind::Switch && Entry.second != V.Usual &&
-                  macroOf(V) != "NDEBUG";
-         });
+  if (Proof.needsUnknown())
+    return &NeedsUnknown;
+  for (const auto &[Id, Value] : Proof.Example.Values)
+    if (const Variable &V = L.variable(Id); V.Kind == VariableKind::Switch &&
+                                            Value != V.Usual &&
+                                            macroOf(V) != "NDEBUG")
+      return &HandDefinedMacro;
+  return nullptr;
 }
 
 class Search {
@@ -48,24 +51,23 @@ public:
   Search(Context &C, IndexedBuild &Build) : C(C), Build(Build) {}
 
   void run() {
-    const bool AnyFatal =
+    AnyFatal =
         llvm::any_of(Build.Index.compilations(), [&](const Compilation &Unit) {
           return !(fatal(Unit, "unused-variable") |
                    fatal(Unit, "unused-function") |
                    fatal(Unit, "unused-parameter"))
                       .isFalse();
         });
-    if (!AnyFatal && !C.Pedantic)
+    if (!AnyFatal && !C.showsNotes())
       return;
     C.forEachFile(Build, [&](const SourceFile &File) {
       if (Build.Index.claims(&File))
         for (const UnreadName &Name : findUnreadNames(File, C.Subject.names()))
-          consider(Name, AnyFatal);
+          consider(Name);
     });
-    llvm::stable_sort(Suspects, [](const Suspect &A, const Suspect &B) {
-      return A.IsFatal > B.IsFatal;
-    });
-    confirm();
+    // Notes get the parses that are left.
+    for (const auto &[Name, Proof] : Harmless)
+      verify(Name, Proof, false);
   }
 
 private:
@@ -76,74 +78,47 @@ private:
     return It->second;
   }
 
-  void consider(const UnreadName &Name, bool AnyFatal) {
-    llvm::DenseMap<const Visit *, Cond> Idle;
+  void consider(const UnreadName &Name) {
+    llvm::DenseMap<const Visit *, Cond> Unread;
     const auto Anywhere =
         findEvidence(Build, Build.compiling(), *Name.File, [&](const Visit &V) {
-          return Idle[&V] = Name.whereUnread(Build, V);
+          return Unread[&V] = Name.whereUnread(Build, V);
         });
-    if (!Anywhere || !isOrdinary(*Anywhere))
+    if (!Anywhere)
       return;
+    if (const Exemption *Why = whyUnusual(*Anywhere))
+      return C.drop(suspectOf(Name), *Why);
     const auto Breaks =
         !AnyFatal
             ? std::nullopt
             : findUnitEvidence(Build, *Name.File,
                                [&](const Compilation &Unit, const Visit &V) {
-                                 return Idle.lookup(&V) &
+                                 return Unread.lookup(&V) &
                                         fatal(Unit, Name.Warning);
                                });
     // Other compilers warn about other things.
-    if (Breaks && !Breaks->Example.Exotic && isOrdinary(*Breaks))
-      Suspects.push_back({Name, *Breaks, true});
-    else if (C.Pedantic && Name.IsPlain)
-      report(C, {Name, *Anywhere, false});
-    else if (C.Pedantic)
-      Suspects.push_back({Name, *Anywhere, false});
+    if (Breaks && !Breaks->Example.Exotic && !whyUnusual(*Breaks))
+      verify(Name, *Breaks, true);
+    else if (C.showsNotes() && Name.IsPlain)
+      report(C, Name, *Anywhere, false);
+    else if (C.showsNotes())
+      Harmless.emplace_back(Name, *Anywhere);
   }
 
-  /// Only its own function can read a local.
-  void parseAround(ParseInput &Input, const UnreadName &Name) {
-    const SourceFile &File = *Name.File;
-    const Outline &Shape = C.Subject.names().outline(File);
-    const uint32_t Position = Name.At - File.Code.data();
-    if (const Region *Function = Shape.functionAround(Position);
-        Function && Function->Begin != Position)
-      focusOn(Input, File, Shape, Name.At->Offset);
-    else
-      Input.WithBodies.insert_range(std::array{File.Path, Input.Main});
-  }
-
-  void confirm() {
-    std::vector<Suspicion> Goals;
-    Goals.reserve(Suspects.size());
-    for (const Suspect &S : Suspects)
-      Goals.push_back({S.Proof.Unit, S.Proof.When & S.Proof.Unit->whereReaching(
-                                                        *S.Proof.In)});
-    const std::vector<Trial> Trials = C.plan(Build, Goals);
-    const std::vector<UnusedNames> Unused =
-        C.extract<unusedNames>(Trials.size(), [&](size_t Index) {
-          const Trial &T = Trials[Index];
-          ParseInput Input = render(Build.Index, *T.Unit, T.Values);
-          Input.WithBodies.clear();
-          for (const size_t Each : T.Suspects)
-            parseAround(Input, Suspects[Each].Name);
-          return Input;
-        });
-    for (const auto [T, Names] : llvm::zip(Trials, Unused))
-      for (const size_t Index : T.Suspects) {
-        Suspect &S = Suspects[Index];
-        if (const auto It = Names.find({S.Name.File->Path, S.Name.At->Offset});
-            It != Names.end()) {
-          S.IsFatal &= It->second;
-          report(C, S);
-        }
-      }
+  void verify(const UnreadName &Name, const Evidence &Proof, bool IsFatal) {
+    C.verify(suspectOf(Name), Proof,
+             unusedName(C.Subject.names(), {*Name.File, *Name.At}),
+             [&C = C, Name, IsFatal](Evidence Proof, const Answer &A) {
+               report(C, Name, std::move(Proof),
+                      IsFatal && A.Detail != SomeCompilersOnly);
+             });
   }
 
   Context &C;
   IndexedBuild &Build;
+  bool AnyFatal = false;
   std::map<std::pair<const Environment *, llvm::StringRef>, Cond> Fatal;
-  std::vector<Suspect> Suspects;
+  std::vector<std::pair<UnreadName, Evidence>> Harmless;
 };
 
 void run(Context &C) {
@@ -178,6 +153,7 @@ log(retries);
 #endif
 )",
     .Run = run,
+    .AsksClang = true,
 });
 
 } // namespace

@@ -2,12 +2,10 @@
 #include "checks/Evidence.h"
 #include "model/device/Records.h"
 #include "model/device/SelectingCode.h"
-#include "model/verify/Render.h"
 
 namespace everyflag {
 
-static void read(Context &C, DeviceModel &Out) {
-  constexpr size_t MaxParses = 48;
+static void askForRecords(Context &C, DeviceModel &Out) {
   const auto Wanted = [&](const SourceFile &File) {
     return C.Subject.isWanted(File);
   };
@@ -17,38 +15,37 @@ static void read(Context &C, DeviceModel &Out) {
         return C.Subject.isAffected(*Arm.first);
       }))
     Arms.clear();
-  llvm::StringSet<> WithBodies;
+  std::set<llvm::StringRef> WithBodies;
   for (const auto &Arm : Arms)
     WithBodies.insert(Arm.first->Path);
-  std::vector<std::pair<IndexedBuild *, PlannedParse>> Plan;
-  for (const auto &Build : C.Subject.Builds)
-    for (PlannedParse &Step : coverArms(Build->Index, Build->compiling(), Arms))
-      Plan.emplace_back(Build.get(), std::move(Step));
-  for (; Plan.size() > MaxParses; Plan.pop_back())
-    C.Skipped.push_back({{Plan.back().second.Unit->Root->File->Path},
-                         "too many files select devices for the device checks "
-                         "to parse this one"});
-
-  auto Parts = C.extract<deviceRecords>(Plan.size(), [&](size_t Index) {
-    const auto &[Build, Step] = Plan[Index];
-    ParseInput Input = render(Build->Index, *Step.Unit, Step.Values);
-    Input.WithBodies.insert_range(WithBodies.keys());
+  const ClaimPtr Records = wholeParse([WithBodies](ParseInput &Input) {
+    Input.WithBodies.insert(Input.Main);
+    Input.WithBodies.insert_range(WithBodies);
     Input.WithHelpers = true;
-    return Input;
+    Input.Extractors.insert(Extractor::of<deviceRecords>());
   });
-  for (auto &[Indices, Functions] : Parts) {
-    Out.Indices.merge(std::move(Indices));
-    Out.Code.merge(std::move(Functions));
-  }
-  Out.Code.link();
+  for (const auto &Build : C.Subject.Builds)
+    for (ArmCover &Step : coverArms(Build->Index, Build->compiling(), Arms)) {
+      Suspect S(Place{Step.Unit->Root->File->place(0).File},
+                "this unit selects its devices rightly");
+      S.DecidedBy = Step.Arms;
+      C.verify(S, questionIn(*Build, *Step.Unit, Step.Values, Records),
+               [&Out](const Answer &A) {
+                 auto [Indices, Functions] =
+                     A.Parse->extracted<deviceRecords>();
+                 Out.Indices.merge(std::move(Indices));
+                 Out.Code.merge(std::move(Functions));
+               });
+    }
+  C.afterAnswers([&Out] { Out.Code.link(); });
 }
 
-const DeviceModel &deviceModel(Context &C) {
+void withDeviceModel(Context &C, void (*Then)(Context &, const DeviceModel &)) {
   if (!C.Devices) {
     C.Devices = std::make_shared<DeviceModel>();
-    read(C, *C.Devices);
+    askForRecords(C, *C.Devices);
   }
-  return *C.Devices;
+  C.afterAnswers([&C, Then] { Then(C, *C.Devices); });
 }
 
 static uint32_t offsetOf(const SourceFile &File, const Place &Where) {
@@ -71,7 +68,7 @@ static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
   return All;
 }
 
-void reportCall(Context &C, Severity Level, const Place &Where,
+void reportCall(Context &C, Basis From, const Place &Where,
                 const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes) {
   for (const auto &Build : C.Subject.Builds) {
     const SourceFile *File =
@@ -90,7 +87,7 @@ void reportCall(Context &C, Severity Level, const Place &Where,
       continue;
     const llvm::StringRef Word = File->Text.substr(Offset).take_while(
         [](char Letter) { return llvm::isAlnum(Letter) || Letter == '_'; });
-    Finding &F = C.report(Level, File->place(Offset), Word.size(), Message);
+    Finding &F = C.report(From, {File->place(Offset), Word.size()}, Message);
     std::set<std::pair<std::string, unsigned>> Named{{Where.File, Where.Line}};
     for (const Remark &Note : Notes)
       if (Note.Where.Line != 0 &&

@@ -9,19 +9,18 @@
 
 namespace everyflag {
 
-inline constexpr llvm::StringLiteral DeviceWork = "the device model";
-
 struct DeviceModel {
   DeviceSummary Indices;
   Program Code;
 };
 
-/// Parses the project's device code, the first time that it is asked.
-const DeviceModel &deviceModel(Context &C);
+/// Calls \p Then once the project's device code is parsed, which happens once
+/// for all the device checks.
+void withDeviceModel(Context &C, void (*Then)(Context &, const DeviceModel &));
 
 /// Reports at a call, for each build that compiles it. Notes with no place, or
 /// on a line that was named before, are left out.
-void reportCall(Context &C, Severity Level, const Place &Where,
+void reportCall(Context &C, Basis From, const Place &Where,
                 const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes);
 
 } // namespace everyflag

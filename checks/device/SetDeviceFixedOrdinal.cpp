@@ -17,7 +17,7 @@ public:
         std::exchange(Reported, true))
       return;
     reportCall(
-        C, Severity::Warning, *Written,
+        C, Basis::Heuristic, *Written,
         "device " + llvm::Twine(Number) +
             " is selected with no check that the machine has " +
             llvm::Twine(Number + 1) + "; ask for the count first",
@@ -32,8 +32,8 @@ private:
   bool Reported = false;
 };
 
-void run(Context &C) {
-  const Program &Code = deviceModel(C).Code;
+void analyse(Context &C, const DeviceModel &Model) {
+  const Program &Code = Model.Code;
   llvm::StringSet<> CountingClasses;
   Code.forEachRelevant([&](const Script &Function) {
     forEachStep(Function.Body, [&](const Step &S) {
@@ -55,6 +55,8 @@ void run(Context &C) {
     replay(Code, Function, All, Observer, Exhausted);
   });
 }
+
+void run(Context &C) { withDeviceModel(C, analyse); }
 
 const Registration Registered({
     .Id = "set-device-fixed-ordinal",
@@ -79,7 +81,8 @@ if (count < 2)
 cudaSetDevice(1);
 )",
     .Run = run,
-    .Shares = DeviceWork,
+    .AsksClang = true,
+    .Breaks = Breakage::Running,
 });
 
 } // namespace

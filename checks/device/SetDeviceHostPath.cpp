@@ -54,13 +54,15 @@ std::optional<Fault> faultOf(const Selections &Known, const Selection &S) {
   return Result;
 }
 
-void run(Context &C) {
-  const Selections Known(deviceModel(C).Indices);
+void analyse(Context &C, const DeviceModel &Model) {
+  const Selections Known(Model.Indices);
   for (const Selection &S : Known.all())
     if (const auto Found = faultOf(Known, S))
-      reportCall(C, Severity::Warning, S.At->Where, Found->Message,
+      reportCall(C, Basis::Heuristic, S.At->Where, Found->Message,
                  Found->Notes);
 }
+
+void run(Context &C) { withDeviceModel(C, analyse); }
 
 const Registration Registered({
     .Id = "set-device-host-path",
@@ -90,7 +92,8 @@ else
   hipSetDevice(buffer.index);
 )",
     .Run = run,
-    .Shares = DeviceWork,
+    .AsksClang = true,
+    .Breaks = Breakage::Running,
 });
 
 } // namespace

@@ -44,8 +44,8 @@ const Restoration *habitAround(const Restoration &Own,
   return nullptr;
 }
 
-void run(Context &C) {
-  const std::vector<Restoration> All = findRestorations(deviceModel(C).Code);
+void analyse(Context &C, const DeviceModel &Model) {
+  const std::vector<Restoration> All = findRestorations(Model.Code);
   for (const Restoration &Own : All) {
     if (!leaves(Own))
       continue;
@@ -53,12 +53,12 @@ void run(Context &C) {
     const Remark Returns{Own.Exit, "it returns here"},
         Saves{Own.Saves, "the caller's device is saved here"};
     if (Own.PutsBack.Line != 0)
-      reportCall(C, Severity::Warning, Own.Left,
+      reportCall(C, Basis::Heuristic, Own.Left,
                  Name + " can return with this device still selected; restore "
                         "the caller's on every path",
                  {Saves, Returns, {Own.PutsBack, "it is restored here"}});
     else if (Own.ForgetsSaved)
-      reportCall(C, Severity::Warning, Own.Left,
+      reportCall(C, Basis::Heuristic, Own.Left,
                  Name + " saves the caller's device and never restores it",
                  {Saves});
     else if (const Restoration *Example =
@@ -66,13 +66,15 @@ void run(Context &C) {
                          isNamedToSelect(Own.Function->Name)
                      ? nullptr
                      : habitAround(Own, All))
-      reportCall(C, Severity::Warning, Own.Left,
+      reportCall(C, Basis::Heuristic, Own.Left,
                  Name + " leaves this device selected for its caller, although "
                         "other code restores it",
                  {{Example->Function->Where,
                    "'" + Example->Function->Name + "' restores it"}});
   }
 }
+
+void run(Context &C) { withDeviceModel(C, analyse); }
 
 const Registration Registered({
     .Id = "set-device-not-restored",
@@ -102,7 +104,8 @@ if (isEmpty())
   return;
 )",
     .Run = run,
-    .Shares = DeviceWork,
+    .AsksClang = true,
+    .Breaks = Breakage::Running,
 });
 
 } // namespace

@@ -45,10 +45,8 @@ public:
   }
 };
 
-void run(Context &C) {
-  if (!C.Pedantic)
-    return;
-  const Program &Code = deviceModel(C).Code;
+void analyse(Context &C, const DeviceModel &Model) {
+  const Program &Code = Model.Code;
   Code.forEachSelecting([&](const Script &Function) {
     SymbolTable All;
     Selecting Observer;
@@ -61,17 +59,22 @@ void run(Context &C) {
       return;
     for (const auto &[At, Is] : Observer.Steps)
       if (!Is.Changes)
-        reportCall(C, Severity::Note, At->Where,
+        reportCall(C, Basis::Advice, At->Where,
                    "this selects the device that is current already",
                    {{Is.Earlier, "it is selected here"}});
       else if (!Is.Used && Is.Later.Line != 0 && Is.Later != At->Where)
-        reportCall(C, Severity::Note, At->Where,
+        reportCall(C, Basis::Advice, At->Where,
                    "no device work follows this selection",
                    {{Is.Later, "the device is changed again here"}});
       else if (!Is.Used && Function.Name == "main")
-        reportCall(C, Severity::Note, At->Where,
+        reportCall(C, Basis::Advice, At->Where,
                    "no device work follows this selection", {});
   });
+}
+
+void run(Context &C) {
+  if (C.showsNotes())
+    withDeviceModel(C, analyse);
 }
 
 const Registration Registered({
@@ -99,7 +102,8 @@ hipMemGetInfo(&spare, &total);
 hipMalloc(&block, bytes);
 )",
     .Run = run,
-    .Shares = DeviceWork,
+    .AsksClang = true,
+    .Breaks = Breakage::Running,
 });
 
 } // namespace

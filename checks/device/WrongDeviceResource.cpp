@@ -15,7 +15,7 @@ void report(Context &C, const Misplacement &M) {
       UsedThrough{M.Through, "the use is reached through this call"};
   const auto Say = [&](const Place &Where, const std::string &Message,
                        llvm::ArrayRef<Remark> Notes) {
-    reportCall(C, Severity::Warning, Where, Message, Notes);
+    reportCall(C, Basis::Heuristic, Where, Message, Notes);
   };
   // A member's own constructor is right for other uses, so its owner is blamed.
   const Place &Maker = What.Member.Line ? What.Member : What.Where;
@@ -69,13 +69,12 @@ void report(Context &C, const Misplacement &M) {
   }
 }
 
-void run(Context &C) {
+void analyse(Context &C, const DeviceModel &Model) {
   const Tokenizer &Words = C.Subject.Code.Words;
   const bool PeerAccess = Words.hasSeen("cudaDeviceEnablePeerAccess") ||
                           Words.hasSeen("hipDeviceEnablePeerAccess");
   std::set<Place> Blamed;
-  for (const Misplacement &M :
-       findMisplacements(deviceModel(C).Code, PeerAccess)) {
+  for (const Misplacement &M : findMisplacements(Model.Code, PeerAccess)) {
     // One resource, or one thread, is one cause.
     const Place &Cause = M.Is == Misplacement::NewThread ? M.Selected
                          : M.What.Member.Line            ? M.What.Member
@@ -86,6 +85,8 @@ void run(Context &C) {
       report(C, M);
   }
 }
+
+void run(Context &C) { withDeviceModel(C, analyse); }
 
 const Registration Registered({
     .Id = "wrong-device-resource",
@@ -113,7 +114,8 @@ cudaStreamCreate(&stream);
 step<<<grid, block, 0, stream>>>();
 )",
     .Run = run,
-    .Shares = DeviceWork,
+    .AsksClang = true,
+    .Breaks = Breakage::Running,
 });
 
 } // namespace

@@ -33,39 +33,36 @@ bool isDeliberate(const SourceFile &File, const MacroTest &Test) {
 void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                size_t Index) {
   const MacroTest &Test = File.Tests[Index];
-  const auto Proof =
-      findEvidence(Build, Build.valid(), File, [&](const Visit &V) {
-        const MacroState *State = V.Tested[Index];
-        const Cond Zero = State ? State->where(isZero) : Never;
-        if (Zero.isFalse())
-          return Never;
-        // A lone `#define X 0` may be one of several named constants.
-        const Cond Other = State->where([](const Macro &M) {
-          return isOne(M) || M.Value || M.isGenerated();
-        });
-        const Cond Odd = State->where(
-            [](const Macro &M) { return !isOne(M) && !isZero(M) && !M.Value; });
-        const Cond Reached = V.evaluated(Test.Arm);
-        const bool Fits =
-            !Other.isFalse() && Odd.isFalse() &&
-            Build.valid().implies(V.Built & Reached, State->Defined);
-        return Fits && !isDeliberate(File, Test) ? Reached & Zero : Never;
-      });
+  auto Proof = findEvidence(Build, Build.valid(), File, [&](const Visit &V) {
+    const MacroState *State = V.Tested[Index];
+    const Cond Zero = State ? State->where(isZero) : Never;
+    if (Zero.isFalse())
+      return Never;
+    // A lone `#define X 0` may be one of several named constants.
+    const Cond Other = State->where(
+        [](const Macro &M) { return isOne(M) || M.Value || M.isGenerated(); });
+    const Cond Odd = State->where(
+        [](const Macro &M) { return !isOne(M) && !isZero(M) && !M.Value; });
+    const Cond Reached = V.evaluated(Test.Arm);
+    const bool Fits = !Other.isFalse() && Odd.isFalse() &&
+                      Build.valid().implies(V.Built & Reached, State->Defined);
+    return Fits && !isDeliberate(File, Test) ? Reached & Zero : Never;
+  });
   if (!Proof)
     return;
   const Macro &Zero = *Proof->meaning(*Proof->In->Tested[Index]);
   const bool FromBuild =
       Zero.Origin == MacroOrigin::Command || Zero.isGenerated();
   const std::string Word = Test.At.text().str();
-  Finding &F =
-      C.report(FromBuild ? Proof->severity() : Severity::Warning, File, Test.At,
-               "'" + Word + "' is always defined, and is 0 " + Proof->phrase() +
-                   "; test its value, as in '#if " +
-                   (File.isNegated(Test) ? "!" : "") + Word + "'");
+  if (!FromBuild)
+    Proof->Caveat = "a source defines the macro, and may mean the 0 as a value";
+  Finding &F = C.report(*Proof, {File, Test.At},
+                        "'" + Word + "' is always defined, and is 0 " +
+                            Proof->phrase() + "; test its value, as in '#if " +
+                            (File.isNegated(Test) ? "!" : "") + Word + "'");
   noteDefinition(F, Zero, "defined here whether it is on or off");
   if (FromBuild)
     F.Fix = testValue(File, Test);
-  Proof->describe(F);
 }
 
 void run(Context &C) {
@@ -99,7 +96,6 @@ value, or only stops the build when the macro's header is missing.
 #endif
 )",
     .Run = run,
-    .Shares = GuardWork,
 });
 
 } // namespace

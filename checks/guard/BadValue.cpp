@@ -57,7 +57,7 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                (isNotInteger(Meaning) ? ", which is not an integer"
                                       : ", which counts as 0 here") +
                "; define it as a number";
-  Finding &F = C.report(Proof->severity(), File, Test.At, Message);
+  Finding &F = C.report(*Proof, {File, Test.At}, Message);
   noteDefinition(F, Meaning, "defined here");
   // Being defined has to mean being on.
   if (llvm::all_of(Build.Index.visitsOf(&File), [&](const Visit *V) {
@@ -68,7 +68,6 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                                         .isFalse();
       }))
     F.Fix = testDefined(File, Test);
-  Proof->describe(F);
 }
 
 void run(Context &C) {
@@ -98,7 +97,6 @@ Use #cmakedefine01 or $<BOOL:...>, or test with defined().
 #ifdef USE_LOG
 )",
     .Run = run,
-    .Shares = GuardWork,
 });
 
 } // namespace

@@ -159,7 +159,7 @@ void run(Context &C) {
         Known.Why != Reason::Conditionals &&
         (D.Kind == tok::pp_else || Known.Why == Reason::Target);
     Finding &F =
-        C.report(Fallback ? Severity::Note : Severity::Warning, *File, D,
+        C.report(Fallback ? Basis::Advice : Basis::Heuristic, {*File, D},
                  llvm::Twine("no configuration reaches this arm: ") +
                      Causes[static_cast<size_t>(Known.Why)]);
     F.Build = Known.Build->Model.File;
@@ -204,7 +204,6 @@ using Stream = hipStream_t;
 #endif
 )",
     .Run = run,
-    .Shares = GuardWork,
 });
 
 } // namespace

@@ -66,7 +66,7 @@ bool checkAlone(Context &C, IndexedBuild &Build, const SourceFile &File,
   if (!Proof || !Proof->Example.Certain)
     return false;
   Finding &F =
-      C.report(Severity::Warning, File, Test.At,
+      C.report(Basis::Heuristic, {File, Test.At},
                "'" + Test.At.text() + "' is tested before its header " +
                    llvm::sys::path::filename(Site.File->Path) +
                    ", so it reads as off wherever this file comes first; "
@@ -134,7 +134,7 @@ bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   const bool Later = llvm::any_of(Proof->Unit->visits(), [&](const Reached &R) {
     return R.In->File == Site.File && Proof->holds(R.When);
   });
-  Finding &F = C.report(Proof->severity(), File, Test.At,
+  Finding &F = C.report(*Proof, {File, Test.At},
                         "'" + Test.At.text() + "' is tested " +
                             (Later ? "before" : "without") + " its header " +
                             Header + ", so it reads as off " + Proof->phrase() +
@@ -143,7 +143,6 @@ bool checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
       {Site.File->place(Site.At->Begin), "the header gets it from here"});
   if (const SourceFile *Main = Proof->Unit->Root->File; Main != &File)
     F.Notes.push_back({Main->place(0), "in the unit that starts here"});
-  Proof->describe(F);
   F.Fix = includeAbove(Build, File, Test, *Site.File);
   return true;
 }
@@ -183,7 +182,6 @@ generated header itself, but too late, gets a warning in any case.
 #endif
 )",
     .Run = run,
-    .Shares = GuardWork,
 });
 
 } // namespace

@@ -14,7 +14,7 @@ void reportReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
   const Directive &Guard = S.At->Arm == 0 ? *S.At : S.File->opener(S.At->Arm);
   const bool BesideCode = S.Kind == ErrorDirectiveKind::BesideCode;
   Finding &F =
-      C.report(Proof->severity(), *S.File, BesideCode ? *S.At : Guard,
+      C.report(*Proof, {*S.File, BesideCode ? *S.At : Guard},
                (BesideCode ? "this #error stops a valid configuration "
                            : "this guard rejects a valid configuration ") +
                    Proof->phrase());
@@ -28,7 +28,6 @@ void reportReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
     for (const Inclusion &I : Outer->Inclusions)
       if (I.Inner == Proof->In && I.At && Proof->holds(When & I.When))
         restOn(F, *Outer->File, I.At->Arm);
-  Proof->describe(F);
 }
 
 bool isZeroOrOne(const MacroState &State) {
@@ -68,7 +67,7 @@ bool reportUntranslated(Context &C, IndexedBuild &Build, const SourceFile &File,
       if (!Example)
         continue;
       Finding &F = C.report(
-          Severity::Warning, File, File.opener(Error.Arm),
+          Basis::Heuristic, {File, File.opener(Error.Arm)},
           "this guard rejects a build that has only " + Other->getName() +
               ", wherever this file is included untranslated; test '!" +
               Test.At.text() + " && !" + Other->getName() + "'");
@@ -96,7 +95,7 @@ void checkUnreached(Context &C, IndexedBuild &Build, const SourceFile &File,
     if (!State || V->Built.isFalse() || !isZeroOrOne(*State))
       continue;
     if (!reportUntranslated(C, Build, File, Error, *V, *Test, *State))
-      C.report(Severity::Note, File, File.opener(Error.Arm),
+      C.report(Basis::Advice, {File, File.opener(Error.Arm)},
                "this guard rejects anyone who includes the file while '" +
                    Test->At.text() + "' is 0; no target of this build does")
           .Build = Build.Model.File;
@@ -149,7 +148,6 @@ other back end's sources come from a translator such as hipify. Any other
 #endif
 )",
     .Run = run,
-    .Shares = GuardWork,
 });
 
 } // namespace

@@ -70,7 +70,7 @@ void run(Context &C) {
                          " variable that never reaches the compiler"
                    : "nothing defines '" + Word.str() + "'";
       Finding &F =
-          C.report(Severity::Warning, *File, Test.At,
+          C.report(Basis::Heuristic, {*File, Test.At},
                    Start + (Meant ? "; did you mean '" + Meant->Word + "'?"
                                   : "; give it a line in the config template, "
                                     "or a definition"));
@@ -109,7 +109,6 @@ macro only by its digits, or that a comment or a document shows how to define.
 #if defined(__NVCC__)
 )",
     .Run = run,
-    .Shares = GuardWork,
 });
 
 } // namespace

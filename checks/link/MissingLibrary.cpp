@@ -1,13 +1,20 @@
 #include "checks/Context.h"
 #include "checks/Repairs.h"
+#include "model/build/BuildSystem.h"
 #include "model/build/Linking.h"
+#include "model/build/Unread.h"
 #include "model/index/suspects/UnlinkedLibraries.h"
-#include "model/verify/ast/SdkReferences.h"
-
-using llvm::StringRef;
 
 namespace everyflag {
 namespace {
+
+constexpr Exemption LinkedByPrograms{
+    "linked-by-programs",
+    "The call is in a shared library, and each program that uses it links "
+    "what it needs."};
+
+/// By target and library.
+using ReportedTargets = std::set<std::pair<std::string, llvm::StringRef>>;
 
 /// A link in all configurations must not break one that had no need of it.
 bool isAlwaysThere(IndexedBuild &Build, const LinkSuspect &S,
@@ -17,76 +24,78 @@ bool isAlwaysThere(IndexedBuild &Build, const LinkSuspect &S,
   return Build.compiling().implies(S.Linked->When & Build.plain(), There);
 }
 
-/// False if the unit turns out not to need the library.
-bool confirm(Context &C, IndexedBuild &Build, const LinkSuspect &S) {
+Suspect suspectOf(const IndexedBuild &Build, const LinkSuspect &S) {
+  return {*S.FirstCall.File, std::vector{S.FirstCall.Offset},
+          S.Linked->Name + " can lack " +
+              Build.Model.System->linkItemFor(S.Library)};
+}
+
+/// \p Failing is the program whose link fails, if there is one.
+void report(Context &C, Evidence Proof, const LinkSuspect &S,
+            const Binary *Failing, const Answer &Call) {
+  IndexedBuild &Build = *Proof.Build;
+  if (!Failing)
+    Proof.Caveat = "a shared library links all the same, and no program of "
+                   "the project uses this one";
+  else if (S.Unit->Target != S.Linked->Name &&
+           !Build.Model.System->TargetsAreObjects)
+    Proof.Caveat = "the linker takes from an archive only what is asked for";
+  const SourceFile &File = *Build.Index.Scope.load(Call.File);
+  const std::string Item = Build.Model.System->linkItemFor(S.Library);
+  Finding &F = C.report(Proof, {File.place(Call.Offset), Call.Detail.size()},
+                        "'" + Call.Detail + "' needs " + Item +
+                            ", which is not linked " + Proof.phrase());
+  F.Subject = S.Library;
+  F.Anchor = S.Linked->Where;
+  restOn(F, File, File.armAt(Call.Offset));
+  F.Notes.push_back(
+      {S.Linked->Where, S.Linked->Name + " is linked without it"});
+  if (isAlwaysThere(Build, S, Item))
+    F.Fix = linkTo(C.Subject.Code.Files, Build.Model, *S.Linked, Item);
+  if (!Failing)
+    F.Reproduce.reset();
+}
+
+void examine(Context &C, IndexedBuild &Build, const LinkSuspect &S,
+             const std::shared_ptr<ReportedTargets> &Reported) {
   // A shared library links all the same, and the fault shows in a program.
   const Binary *Failing = S.Linked;
   Cond When = S.When & S.Linked->IsProgram;
   if (!Build.compiling().possible(When))
     std::tie(Failing, When) =
         programBrokenBy(Build, *S.Linked, S.Library, S.When);
-  // A project may leave it to its programs to link what their library needs.
-  if (!Failing)
-    When = whereUsed(Build.Model, *S.Linked).isFalse() ? S.When : Never;
-  auto Example = findWitness(Build.compiling(), When);
-  if (!Example || !Example->Certain)
-    return false;
-  Compilation Named = *S.Unit;
-  Named.Target = (Failing ? Failing : S.Linked)->Name;
-  const Evidence Proof{&Build, When, *Example, S.Unit->Root, &Named};
-  for (const Reference &Call : C.extract<emittedCalls>(inputOf(Proof, true))) {
-    const SourceFile *File = Build.Index.Scope.load(Call.File);
-    if (Call.row().Library != S.Library || !File ||
-        !C.Subject.isWanted(*File) ||
-        C.Subject.names().declares(C.Subject.Code.Words.name(Call.row().Name)))
-      continue;
-    // The linker takes from an archive only what is asked for.
-    const bool Sure = Failing && (S.Unit->Target == S.Linked->Name ||
-                                  Build.Model.System->TargetsAreObjects);
-    Finding &F = C.report(Sure ? Proof.severity() : Severity::Warning,
-                          File->place(Call.Offset), Call.row().Name.size(),
-                          "'" + Call.row().Name + "' needs " +
-                              Build.Model.System->linkItemFor(S.Library) +
-                              ", which is not linked " + Proof.phrase());
-    Proof.describe(F);
-    F.Subject = S.Library;
-    F.Anchor = S.Linked->Where;
-    restOn(F, *File, File->armAt(Call.Offset));
-    F.Notes.push_back(
-        {S.Linked->Where, S.Linked->Name + " is linked without it"});
-    if (const std::string Item = Build.Model.System->linkItemFor(S.Library);
-        isAlwaysThere(Build, S, Item))
-      F.Fix = linkTo(C.Subject.Code.Files, Build.Model, *S.Linked, Item);
-    if (!Failing)
-      F.Reproduce.reset();
-    return true;
-  }
-  return false;
+  if (!Failing && !whereUsed(Build.Model, *S.Linked).isFalse())
+    return C.drop(suspectOf(Build, S), LinkedByPrograms);
+  When = Failing ? When : S.When;
+  const auto Conclude = [&C, &Build, S, Failing, When,
+                         Reported](const Answer &Call) {
+    Evidence Proof{&Build, When, Call.Example, S.Unit->Root, S.Unit};
+    Proof.From = Basis::Clang;
+    Proof.Target = (Failing ? Failing : S.Linked)->Name;
+    if (C.dropIfUncertain(suspectOf(Build, S), Proof))
+      return;
+    if (Reported->emplace(S.Unit->Target, S.Library).second)
+      report(C, std::move(Proof), S, Failing, Call);
+    else
+      C.drop(suspectOf(Build, S), SameCause);
+  };
+  C.verify(suspectOf(Build, S),
+           {.Build = &Build,
+            .Unit = S.Unit,
+            .Sought = calledLibrary(C.Subject, Build, *S.Unit, S.Library),
+            .When = When,
+            .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
+                                   &S.Unit->Start->Command),
+            .Cause = causeOf(S.Linked) + S.Library.str()},
+           Conclude);
 }
 
 void run(Context &C) {
-  constexpr unsigned MaxParsesOfBinary = 4, MaxParses = 24;
   for (const auto &Build : C.Subject.Builds) {
-    std::map<std::pair<const Binary *, StringRef>, unsigned> Tried;
-    std::set<std::pair<StringRef, StringRef>> Reported;
-    unsigned Parses = 0;
-    for (const LinkSuspect &S : findLinkSuspects(C.Subject, *Build)) {
-      unsigned &Count = Tried[{S.Linked, S.Library}];
-      if (!C.Subject.isInFocus(*S.Unit) ||
-          Reported.contains({S.Unit->Target, S.Library}) ||
-          ++Count > MaxParsesOfBinary)
-        continue;
-      if (++Parses > MaxParses) {
-        C.Skipped.push_back({S.Linked->Where,
-                             "there are too many targets that may lack a "
-                             "library to check this one, and later ones"});
-        break;
-      }
-      if (confirm(C, *Build, S)) {
-        Reported.emplace(S.Unit->Target, S.Library);
-        Count = MaxParsesOfBinary;
-      }
-    }
+    const auto Reported = std::make_shared<ReportedTargets>();
+    for (const LinkSuspect &S : findLinkSuspects(C.Subject, *Build))
+      if (C.Subject.isInFocus(*S.Unit))
+        examine(C, *Build, S, Reported);
   }
 }
 
@@ -114,7 +123,10 @@ endif
 LIBS += -lcuda
 )",
     .Run = run,
-    .Shares = VendorWork,
+    .AsksClang = true,
+    .Breaks = Breakage::Linking,
+    .Sees = Directness::UnlinkedLibrary,
+    .Exemptions = {&LinkedByPrograms},
 });
 
 } // namespace

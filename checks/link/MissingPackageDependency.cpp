@@ -1,5 +1,5 @@
 #include "checks/Context.h"
-#include "model/logic/Describe.h"
+#include "model/build/Unread.h"
 
 using llvm::StringRef;
 
@@ -23,25 +23,24 @@ void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
     std::set<std::string> Reported;
     for (const UnfoundImport &I : Build->Model.UnfoundImports) {
+      const Place Where = placeIn(C.Subject.Code.Files, I.Config.File);
+      const Suspect S(Where, "the config can fail to find " + I.Package);
       const auto Example = findWitness(Build->valid(), I.When);
-      if (!Example || !Example->Certain ||
-          C.Subject.Code.Files.isVendored(I.Config.File) ||
-          !Reported.insert(I.Package).second)
+      if (!Example || C.Subject.Code.Files.isVendored(I.Config.File))
         continue;
-      const bool Doubted =
-          Example->Exotic ||
-          Evaluator(Build->Index.logic(), Example->Values)(I.Doubt);
+      Evidence Proof{Build.get(), I.When, *Example, nullptr, nullptr};
+      Proof.RestsOn = Facts::Packages;
+      Proof.AlsoUnread = unreadFor(Build->Model, I);
+      if (C.dropIfUncertain(S, Proof) || !Reported.insert(I.Package).second)
+        continue;
+      Proof.avoidUnread();
       Finding &F =
-          C.report(Doubted ? Severity::Warning : Severity::Error,
-                   placeIn(C.Subject.Code.Files, I.Config.File), 1,
+          C.report(Proof, {Where, 1},
                    "the installed target " + I.Target + " links " + I.Import +
                        ", but this config does not find " + I.Package +
                        "; add find_dependency(" + I.Package + ")");
       // Each package is a finding of its own on the one line.
       F.Subject = I.Package;
-      F.Build = Build->Model.File;
-      F.Condition = describe(Build->valid(), I.When);
-      F.Witness = settingsOf(Build->Model, Example->Values);
       F.Notes.push_back(
           {I.Where, "it is exported with that link" +
                         (F.Condition == "always" ? "" : " if " + F.Condition)});
@@ -73,7 +72,7 @@ endif()
 include("${CMAKE_CURRENT_LIST_DIR}/DemoTargets.cmake")
 )",
     .Run = run,
-    .Shares = VendorWork,
+    .Breaks = Breakage::Linking,
 });
 
 } // namespace

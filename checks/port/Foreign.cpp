@@ -1,5 +1,7 @@
 #include "checks/port/Foreign.h"
 
+#include "model/build/Unread.h"
+
 namespace everyflag {
 
 /// Where the user asks for the back end, and may name its compiler.
@@ -17,7 +19,8 @@ Cond foreignTo(IndexedBuild &Build, const Compilation &Unit, Vendor Owner) {
                           ? Build.sdks()[Other].Included
                           : Always;
   return (Build.sdks().only(Other, Unit.Target) & Chosen) -
-         (Build.Model.UnreadTranslation | leftToUser(Build, Owner));
+         (whereUnread(Build.Model, Facts::SourceText) |
+          leftToUser(Build, Owner));
 }
 
 bool mayBeForeign(IndexedBuild &Build, const SourceFile &File, uint32_t Arm,
@@ -36,39 +39,55 @@ bool portsByAliases(const Sources &Code) {
   });
 }
 
-std::optional<std::pair<const Mention *, Evidence>>
-findForeignName(Context &C, IndexedBuild &Build, const SourceFile &File,
-                llvm::function_ref<bool(const Mention &)> Wanted) {
-  constexpr unsigned MaxParses = 2;
-  unsigned Parses = 0;
-  std::set<std::pair<uint32_t, Name>> Tried;
+Suspect foreignSuspect(const SourceFile &File, const Mention &M) {
+  return {File, *M.At,
+          "'" + M.Row->Name + "' can reach the other vendor's build"};
+}
+
+/// Where \p Arm is built for the other vendor than \p Owner, within \p Plain.
+static std::optional<Evidence> findForeignArm(IndexedBuild &Build,
+                                              const SourceFile &File,
+                                              uint32_t Arm, Vendor Owner,
+                                              Cond Plain) {
+  const SdkUse &Sdks = Build.sdks();
+  if (!Build.compiling().possible((Plain & Sdks[otherThan(Owner)].used()) -
+                                      Sdks[Owner].Attached,
+                                  Build.Index.compiled(&File, Arm)))
+    return std::nullopt;
+  return findUnitEvidence(
+      Build, File, [&](const Compilation &Unit, const Visit &V) {
+        return V.Arms[Arm] & Plain & foreignTo(Build, Unit, Owner);
+      });
+}
+
+void verifyForeignNames(
+    Context &C, IndexedBuild &Build, const SourceFile &File,
+    llvm::function_ref<bool(const Mention &)> Wanted,
+    const std::function<void(const Mention &, Evidence)> &Report) {
+  std::set<std::pair<uint32_t, Name>> Asked;
+  std::map<std::tuple<uint32_t, Vendor, uint32_t>, std::optional<Evidence>>
+      ByArm;
   for (const Mention &M : C.Subject.mentions(File)) {
     const Vendor Owner = M.Row->vendor();
     if (M.Row->Library.ends_with("ccl") || !Wanted(M) ||
-        !Tried.emplace(M.Arm, M.At->Word).second ||
+        !Asked.emplace(M.Arm, M.At->Word).second ||
         !mayBeForeign(Build, File, M.Arm, Owner))
       continue;
     const Cond Plain = !whereAliased(Build.Index, M.At->Word);
-    if (!Build.compiling().possible(Plain &
-                                        Build.sdks()[otherThan(Owner)].used() &
-                                        !Build.sdks()[Owner].Attached,
-                                    Build.Index.compiled(&File, M.Arm)))
-      continue;
-    auto Proof = findUnitEvidence(
-        Build, File, [&](const Compilation &Unit, const Visit &V) {
-          return V.Arms[M.Arm] & Plain & foreignTo(Build, Unit, Owner);
-        });
-    if (!Proof || !Proof->Example.Certain)
-      continue;
-    if (++Parses > MaxParses)
-      break;
-    if (llvm::any_of(C.parse(*Proof).Errors, [&](const CompileError &E) {
-          return E.File == File.Path &&
-                 llvm::StringRef(E.Message).contains(M.Row->Name);
-        }))
-      return std::pair(&M, std::move(*Proof));
+    const auto [It, New] = ByArm.try_emplace({M.Arm, Owner, Plain.literal()});
+    if (New)
+      It->second = findForeignArm(Build, File, M.Arm, Owner, Plain);
+    const std::optional<Evidence> &Proof = It->second;
+    if (Proof && !C.dropIfUncertain(foreignSuspect(File, M), *Proof))
+      C.verify(
+          foreignSuspect(File, M), *Proof,
+          undeclaredName(C.Subject.names(), {File, *M.At}),
+          [&M, Report](Evidence Shown, const Answer &) {
+            Shown.doubtUnreadHeaders();
+            Report(M, std::move(Shown));
+          },
+          causeOf(&File));
   }
-  return std::nullopt;
 }
 
 } // namespace everyflag

@@ -17,11 +17,14 @@ bool mayBeForeign(IndexedBuild &Build, const SourceFile &File, uint32_t Arm,
 /// cudaFree`.
 bool portsByAliases(const Sources &Code);
 
-/// The first \p Wanted name of \p File that Clang finds undeclared in the other
-/// vendor's build.
-std::optional<std::pair<const Mention *, Evidence>>
-findForeignName(Context &C, IndexedBuild &Build, const SourceFile &File,
-                llvm::function_ref<bool(const Mention &)> Wanted);
+/// Asks Clang whether the \p Wanted names of \p File are undeclared in the
+/// other vendor's build, and calls \p Report for the first that is.
+void verifyForeignNames(
+    Context &C, IndexedBuild &Build, const SourceFile &File,
+    llvm::function_ref<bool(const Mention &)> Wanted,
+    const std::function<void(const Mention &, Evidence)> &Report);
+
+Suspect foreignSuspect(const SourceFile &File, const Mention &M);
 
 } // namespace everyflag
 

@@ -80,12 +80,11 @@ void checkFlags(Context &C, IndexedBuild &Build,
     if (Build.Model.System->NamesCompilers &&
         !Proof.holds(usualValues(Build.Index.logic(), VariableKind::Probe)))
       continue;
-    Finding &F = C.report(Proof.severity(),
-                          findInBuild(C.Subject.Code.Files, Build.Model, Flag),
-                          Flag.size(),
-                          "the host compiler is given nvcc's flag " + Flag +
-                              " " + Proof.phrase());
-    Proof.describe(F);
+    Finding &F = C.report(
+        Proof,
+        {findInBuild(C.Subject.Code.Files, Build.Model, Flag), Flag.size()},
+        "the host compiler is given nvcc's flag " + Flag + " " +
+            Proof.phrase());
     F.Notes.push_back({{Unit->Root->File->place(0).File, 1}, "for this file"});
   }
 }
@@ -107,10 +106,9 @@ void run(Context &C) {
         if (!Proof || !Proof->Example.Certain ||
             !Reported.insert(Proof->Unit).second)
           continue;
-        Finding &F = C.report(Proof->severity(), *File, *At,
+        Finding &F = C.report(*Proof, {*File, *At},
                               "this kernel code reaches the host compiler " +
                                   Proof->phrase());
-        Proof->describe(F);
         restOn(F, *File, Arm);
         if (Proof->In != Proof->Unit->Root)
           F.Notes.push_back({Proof->Unit->Root->File->place(0),
@@ -138,7 +136,7 @@ add_executable(smoke smoke.cpp)    # it holds fill<<<1, 64>>>(cells)
 add_executable(smoke smoke.cu)
 )",
     .Run = run,
-    .Shares = VendorWork,
+    .Sees = Directness::WrongCompiler,
 });
 
 } // namespace

@@ -74,7 +74,7 @@ void run(Context &C) {
           }))
         continue;
       Finding &F = C.report(
-          Severity::Note, *File, *driverInclude(*File),
+          Basis::Advice, {*File, *driverInclude(*File)},
           "this file uses only the runtime API; include cuda_runtime.h "
           "instead of the driver's header");
       F.Build = Build->Model.File;
@@ -103,7 +103,6 @@ void drain(cudaStream_t stream);
 void drain(cudaStream_t stream);
 )",
     .Run = run,
-    .Shares = VendorWork,
 });
 
 } // namespace

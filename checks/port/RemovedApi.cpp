@@ -1,12 +1,20 @@
 #include "checks/Context.h"
 #include "model/index/sdk/VersionedApi.h"
 #include "model/verify/Render.h"
-#include "model/verify/ast/SdkReferences.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
 namespace {
+
+constexpr Exemption OtherVersionTest{
+    "other-version-test",
+    "The use is under a test of a number that may be the SDK's version by "
+    "another name."};
+constexpr Exemption NoSdkHeader{
+    "no-sdk-header",
+    "The unit includes no header of the SDK, so a member of that name is "
+    "another struct's."};
 
 std::string describeLack(const ApiName &Row, bool TooOld) {
   StringRef Owner = Row.Owner;
@@ -20,44 +28,50 @@ std::string describeLack(const ApiName &Row, bool TooOld) {
          (TooOld ? Row.After : Row.Removed).str();
 }
 
+void report(Context &C, const SourceFile &File, const Mention &M,
+            const Evidence &Proof) {
+  const bool TooOld = !Proof.holds(whereGone(*Proof.Build, *M.Row));
+  Finding &F = C.report(
+      Proof, {File, *M.At},
+      describeLack(*M.Row, TooOld) +
+          ", which the build accepts; test the version, or replace it");
+  restOn(F, File, M.Arm);
+  if (TooOld)
+    F.Reproduce.reset();
+}
+
 void checkFile(Context &C, IndexedBuild &Build, const SourceFile &File) {
-  std::map<std::pair<const Compilation *, Settings>, std::vector<Reference>>
-      Parsed;
   std::set<const ApiName *> Reported;
   for (const Mention &M : findVersionedMentions(C.Subject, File)) {
-    if (Reported.contains(M.Row))
+    const Suspect S(File, *M.At,
+                    "an SDK that the build accepts lacks '" + M.Row->Name +
+                        "'");
+    if (Reported.contains(M.Row)) {
+      C.drop(S, SameCause);
       continue;
-    const Cond Gone = whereGone(Build, *M.Row),
-               Early = whereNotYet(Build, *M.Row);
+    }
+    const Cond Lacking = whereGone(Build, *M.Row) | whereNotYet(Build, *M.Row);
     const auto Proof =
         findEvidence(Build, Build.compiling(), File, [&](const Visit &V) {
-          return whereMeant(Build.Index, V, M) & (Gone | Early);
+          return whereMeant(Build.Index, V, M) & Lacking;
         });
-    if (!Proof || !Proof->Example.Certain ||
-        hangsOnOtherVersion(Build, Proof->In->Arms[M.Arm]))
+    if (!Proof || C.dropIfUncertain(S, *Proof))
       continue;
-    if (M.Row->Kind == "field") {
-      const auto [Fields, New] = Parsed.try_emplace(
-          {Proof->Unit, settingsOf(Build.Model, Proof->Example.Values)});
-      if (ParseInput Input = New ? inputOf(*Proof) : ParseInput();
-          seesSdk(Input))
-        Fields->second = C.extract<versionedFields>(std::move(Input));
-      if (llvm::none_of(Fields->second, [&](const Reference &R) {
-            return &R.row() == M.Row && R.File == File.Path &&
-                   R.Offset == M.At->Offset;
-          }))
-        continue;
+    if (hangsOnOtherVersion(Build, Proof->In->Arms[M.Arm])) {
+      C.drop(S, OtherVersionTest);
+    } else if (M.Row->Kind != "field") {
+      Reported.insert(M.Row);
+      report(C, File, M, *Proof);
+    } else if (!seesSdk(Build.Index, *Proof->Unit, Proof->Example.Values)) {
+      C.drop(S, NoSdkHeader);
+    } else {
+      C.verify(
+          S, *Proof, usedField(C.Subject.names(), {File, *M.At}, *M.Row),
+          [&C, &File, M](const Evidence &Shown, const Answer &) {
+            report(C, File, M, Shown);
+          },
+          causeOf(&File, M.Row));
     }
-    Reported.insert(M.Row);
-    const bool TooOld = !Proof->holds(Gone);
-    Finding &F = C.report(
-        Proof->severity(), File, *M.At,
-        describeLack(*M.Row, TooOld) +
-            ", which the build accepts; test the version, or replace it");
-    Proof->describe(F);
-    restOn(F, File, M.Arm);
-    if (TooOld)
-      F.Reproduce.reset();
   }
 }
 
@@ -88,7 +102,9 @@ int clock = 0;
 cudaDeviceGetAttribute(&clock, cudaDevAttrMemoryClockRate, device);
 )",
     .Run = run,
-    .Shares = VendorWork,
+    .AsksClang = true,
+    .Sees = Directness::RemovedName,
+    .Exemptions = {&OtherVersionTest, &NoSdkHeader},
 });
 
 } // namespace

@@ -15,10 +15,9 @@ void checkHeader(Context &C, IndexedBuild &Build, const SourceFile &File) {
         });
     if (!Proof)
       return false;
-    Finding &F = C.report(Proof->severity(), File.place(Offset), Length,
+    Finding &F = C.report(*Proof, {File.place(Offset), Length},
                           "hipify skips this header, so " + What +
                               " reaches the HIP compiler " + Proof->phrase());
-    Proof->describe(F);
     F.Covers = File.Path;
     F.Notes.push_back({*Proof->Unit->Root->File->Template,
                        "what is translated here includes it as it is"});
@@ -76,7 +75,7 @@ foreach(file main.cu state.hpp)
 endforeach()
 )",
     .Run = run,
-    .Shares = VendorWork,
+    .Sees = Directness::UntranslatedFile,
 });
 
 } // namespace

@@ -1,5 +1,4 @@
 #include "checks/port/Foreign.h"
-#include "model/verify/Render.h"
 
 using llvm::StringRef;
 
@@ -25,11 +24,13 @@ bool checkHeaders(Context &C, IndexedBuild &Build, const SourceFile &File) {
         Build, File, [&](const Compilation &Unit, const Visit &V) {
           return whereIncludesSdk(V, D) & foreignTo(Build, Unit, Header->Owner);
         });
-    if (!Proof || !Proof->Example.Certain)
+    if (!Proof ||
+        C.dropIfUncertain(
+            {File, D, Spelling + " can reach the other vendor's build"},
+            *Proof))
       continue;
-    Finding &F = C.report(Proof->severity(), File, D,
-                          Spelling + absence(Header->Owner, *Proof));
-    Proof->describe(F);
+    Finding &F =
+        C.report(*Proof, {File, D}, Spelling + absence(Header->Owner, *Proof));
     restOn(F, File, D.Arm);
     F.Covers = F.Where.File;
     return true;
@@ -37,36 +38,23 @@ bool checkHeaders(Context &C, IndexedBuild &Build, const SourceFile &File) {
   return false;
 }
 
-void checkNames(Context &C, IndexedBuild &Build, const SourceFile &File,
-                bool Aliases) {
-  constexpr unsigned MaxNotes = 6;
-  // In a project of aliases, a name with a counterpart lacks only one more.
-  const auto Found = findForeignName(C, Build, File, [&](const Mention &M) {
-    return C.Subject.Code.definitionsOf(M.At->Word).empty() &&
-           (!Aliases || M.Row->Counterpart.empty());
-  });
-  if (!Found)
-    return;
-  const Mention &M = *Found->first;
-  const Evidence &Proof = Found->second;
-  const Settings Witness = settingsOf(Build.Model, Proof.Example.Values);
+void reportName(Context &C, const SourceFile &File, const Mention &M,
+                Evidence Proof) {
+  const BuildModel &Build = Proof.Build->Model;
+  const Settings Witness = settingsOf(Build, Proof.Example.Values);
   // Code that was never ported to a configuration is one fault.
-  for (Finding &Earlier : C.Findings)
+  for (Finding &Earlier : C.Results.Findings)
     if (!M.Row->Counterpart.empty() && Earlier.Subject == "unported" &&
-        Earlier.Build == Build.Model.File && Earlier.Witness == Witness) {
-      if (Earlier.Notes.size() < MaxNotes)
-        Earlier.Notes.push_back({File.place(M.At->Offset),
-                                 "and so is '" + M.Row->Name.str() + "'"});
-      return;
+        Earlier.Build == Build.File && Earlier.Witness == Witness) {
+      addNote(Earlier, File.place(M.At->Offset),
+              "and so is '" + M.Row->Name + "'");
+      return C.drop(foreignSuspect(File, M), SameCause);
     }
-  // A later release may have the name, and so may a header that is not read.
-  const bool Doubted =
-      !unreadHeaders(Build.Index, *Proof.Unit, Proof.Example.Values).empty() ||
-      (File.Template && M.Row->Library != "nvml");
+  if (File.Template && M.Row->Library != "nvml")
+    Proof.Caveat = "a later hipify may translate the name";
   Finding &F =
-      C.report(Doubted ? Severity::Warning : Proof.severity(), File, *M.At,
+      C.report(Proof, {File, *M.At},
                "'" + M.Row->Name + "'" + absence(M.Row->vendor(), Proof));
-  Proof.describe(F);
   restOn(F, File, M.Arm);
   if (!M.Row->Counterpart.empty()) {
     F.Subject = "unported";
@@ -77,9 +65,17 @@ void checkNames(Context &C, IndexedBuild &Build, const SourceFile &File,
 
 void run(Context &C) {
   const bool Aliases = portsByAliases(C.Subject.Code);
+  // In a project of aliases, a name with a counterpart lacks only one more.
+  const auto Wanted = [&](const Mention &M) {
+    return C.Subject.Code.definitionsOf(M.At->Word).empty() &&
+           (!Aliases || M.Row->Counterpart.empty());
+  };
   C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
     if (Build.Index.claims(&File) && !checkHeaders(C, Build, File))
-      checkNames(C, Build, File, Aliases);
+      verifyForeignNames(C, Build, File, Wanted,
+                         [&C, &File](const Mention &M, Evidence Proof) {
+                           reportName(C, File, M, std::move(Proof));
+                         });
   });
 }
 
@@ -106,7 +102,8 @@ cudaMalloc(&data, size);
 #endif
 )",
     .Run = run,
-    .Shares = VendorWork,
+    .AsksClang = true,
+    .Sees = Directness::ForeignName,
 });
 
 } // namespace

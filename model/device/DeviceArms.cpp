@@ -181,9 +181,9 @@ DeviceArms findDeviceArms(const Sources &Project, NameIndex &Names,
   return Prefilter(Project, Names).run(Wanted);
 }
 
-std::vector<PlannedParse> coverArms(const SourceIndex &Index, Solver &S,
-                                    DeviceArms &Arms) {
-  std::vector<PlannedParse> Result;
+std::vector<ArmCover> coverArms(const SourceIndex &Index, Solver &S,
+                                DeviceArms &Arms) {
+  std::vector<ArmCover> Result;
   // Sources first: parsing them covers headers too.
   std::vector<std::pair<const SourceFile *, uint32_t>> Order(Arms.begin(),
                                                              Arms.end());
@@ -205,18 +205,23 @@ std::vector<PlannedParse> coverArms(const SourceIndex &Index, Solver &S,
           *llvm::find_if(Inside, [&](const Reached &R) { return R.In == V; });
       Cond Goal = Unit->When & Own.When & V->Arms[Arm];
       Arms.remove({File, Arm});
+      ArmCover Step{Unit, Configuration(), {{File, Arm}}};
       for (const Reached &Other : Inside)
         Arms.remove_if([&](const auto &Wanted) {
           const Cond There = Wanted.first == Other.In->File
                                  ? Other.When & Other.In->Arms[Wanted.second]
                                  : Never;
           const bool Fits = S.possible(Goal, There);
-          if (Fits)
+          if (Fits) {
             Goal &= There;
+            Step.Arms.push_back(Wanted);
+          }
           return Fits;
         });
-      if (auto All = findWitness(S, Goal))
-        Result.push_back({Unit, std::move(All->Values)});
+      if (auto All = findWitness(S, Goal)) {
+        Step.Values = std::move(All->Values);
+        Result.push_back(std::move(Step));
+      }
     }
   return Result;
 }

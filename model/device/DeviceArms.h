@@ -15,15 +15,17 @@ using DeviceArms = llvm::SetVector<std::pair<const SourceFile *, uint32_t>>;
 DeviceArms findDeviceArms(const Sources &Project, NameIndex &Names,
                           llvm::function_ref<bool(const SourceFile &)> Wanted);
 
-struct PlannedParse {
+struct ArmCover {
   const Compilation *Unit;
   Configuration Values;
+  /// Those that it is there for.
+  std::vector<std::pair<const SourceFile *, uint32_t>> Arms;
 };
 
 /// Few parses that between them compile each of \p Arms that this build can.
 /// Those are removed from \p Arms.
-std::vector<PlannedParse> coverArms(const SourceIndex &Index, Solver &S,
-                                    DeviceArms &Arms);
+std::vector<ArmCover> coverArms(const SourceIndex &Index, Solver &S,
+                                DeviceArms &Arms);
 
 } // namespace everyflag
 

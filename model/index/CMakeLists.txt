@@ -29,5 +29,6 @@ add_library(everyflag_index STATIC
   suspects/UndefinedSymbols.cpp
   suspects/UnlinkedLibraries.cpp
   suspects/UnreadNames.cpp
+  suspects/UseExcuses.cpp
 )
 target_link_libraries(everyflag_index PUBLIC everyflag_build)

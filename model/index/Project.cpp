@@ -250,8 +250,9 @@ std::vector<Unchecked> Project::skipped() {
   return Result;
 }
 
-std::pair<size_t, size_t> Project::countArms() {
-  size_t Checked = 0, Total = 0;
+size_t Project::forEachReadArm(
+    llvm::function_ref<void(const SourceFile &, uint32_t)> Read) {
+  size_t Total = 0;
   for (const auto &Entry : Code.damagedArms())
     Total += Wanted(Entry.first()) ? Entry.second : 0;
   for (const SourceFile *File : Code.all()) {
@@ -261,14 +262,14 @@ std::pair<size_t, size_t> Project::countArms() {
     for (const auto &Build : Builds)
       for (const Visit *V : Build->Index.visitsOf(File))
         Unknown.insert_range(V->NotUnderstood);
-    const auto Count = static_cast<size_t>(llvm::count_if(
-        llvm::drop_begin(File->Arms), [](const Arm &A) { return !A.IsGuard; }));
-    Total += Count;
-    Checked += isClaimed(*File) || Translated.contains(File->Path)
-                   ? Count - Unknown.size()
-                   : 0;
+    const bool IsBuilt = isClaimed(*File) || Translated.contains(File->Path);
+    for (uint32_t Arm = 1; Arm < File->Arms.size(); ++Arm) {
+      Total += !File->Arms[Arm].IsGuard;
+      if (!File->Arms[Arm].IsGuard && IsBuilt && !Unknown.contains(Arm))
+        Read(*File, Arm);
+    }
   }
-  return {Checked, Total};
+  return Total;
 }
 
 } // namespace everyflag

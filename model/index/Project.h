@@ -91,9 +91,10 @@ public:
 
   /// What could not be read, in order.
   std::vector<Unchecked> skipped();
-  /// Of the arms in wanted files, those of files that a target builds and whose
-  /// test could be evaluated; and all.
-  std::pair<size_t, size_t> countArms();
+  /// Visits the arms in wanted files that a target builds, and whose test could
+  /// be evaluated. Returns how many arms those files have in all.
+  size_t
+  forEachReadArm(llvm::function_ref<void(const SourceFile &, uint32_t)> Read);
 
 private:
   std::function<bool(llvm::StringRef)> Wanted;

@@ -195,6 +195,14 @@ std::optional<Witness> findWitness(Solver &S, Cond Goal) {
   return Search(S, Goal).run();
 }
 
+std::optional<Witness> findWitness(Solver &S, Cond Goal, Cond Avoided) {
+  std::optional<Witness> Simplest = findWitness(S, Goal);
+  if (!Simplest || !Evaluator(S.logic(), Simplest->Values)(Avoided))
+    return Simplest;
+  std::optional<Witness> Other = findWitness(S, Goal - Avoided);
+  return Other && Other->Certain && !Other->Exotic ? Other : Simplest;
+}
+
 std::optional<Configuration> findNearest(Solver &S, Cond Goal,
                                          const Configuration &Origin) {
   if (!S.possible(Goal))

@@ -22,6 +22,9 @@ struct Witness {
 /// platform and current SDKs, settings that work whatever the probes say, and
 /// the fewest settings.
 std::optional<Witness> findWitness(Solver &S, Cond Goal);
+/// The same, but outside \p Avoided if that costs neither certainty nor the
+/// usual machine.
+std::optional<Witness> findWitness(Solver &S, Cond Goal, Cond Avoided);
 
 /// A configuration in which \p Goal holds and which cannot be brought closer to
 /// \p Origin by changing any one variable back.

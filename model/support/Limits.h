@@ -20,6 +20,9 @@ enum class Limit : uint8_t {
   ParsedMebibytes,
   ParseSeconds,
   ParseMebibytes,
+  OtherDefiners,
+  UnknownsGrowth,
+  BracketSums,
   ReplaySteps,
   ReplayPaths,
 };
@@ -35,6 +38,10 @@ struct LimitRow {
 
 /// In the order of the enumeration.
 llvm::ArrayRef<LimitRow> allLimits();
+
+inline llvm::StringRef nameOf(Limit Id) {
+  return allLimits()[static_cast<size_t>(Id)].Name;
+}
 
 uint64_t limit(Limit Id);
 /// For this process and the ones that it starts from now on.

@@ -1,11 +1,19 @@
 add_library(everyflag_verify STATIC
-  Confirm.cpp
+  Claims.cpp
+  CompileError.cpp
+  CompiledCode.cpp
+  ForeignNames.cpp
+  PairwiseErrors.cpp
   Parse.cpp
-  ParsePlan.cpp
   Parser.cpp
   Preambles.cpp
   Render.cpp
+  Scheduler.cpp
+  SymbolSource.cpp
+  Verifier.cpp
+  ast/NameUses.cpp
   ast/SdkReferences.cpp
+  ast/StandInTypes.cpp
   ast/Symbols.cpp
   ast/UnusedNames.cpp
 )

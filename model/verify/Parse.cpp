@@ -2,7 +2,8 @@
 
 #include "model/support/Installation.h"
 #include "model/support/Tree.h"
-#include "clang/AST/ASTConsumer.h"
+#include "model/verify/ast/NameUses.h"
+#include "model/verify/ast/StandInTypes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/DeclGroup.h"
@@ -11,6 +12,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -22,30 +24,6 @@ namespace everyflag {
 namespace {
 
 constexpr llvm::StringLiteral PreamblePath = "/everyflag-sdk/preamble.pch";
-
-class ErrorCollector : public clang::DiagnosticConsumer {
-public:
-  explicit ErrorCollector(ParseResult &Out) : Out(Out) {}
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
-                        const clang::Diagnostic &Info) override {
-    if (Level < clang::DiagnosticsEngine::Error ||
-        Info.getLocation().isInvalid())
-      return;
-    const clang::SourceManager &Sources = Info.getSourceManager();
-    const clang::SourceLocation At = Sources.getFileLoc(Info.getLocation());
-    llvm::SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    const unsigned Id = Info.getID();
-    Out.Errors.push_back(
-        {pathOf(Sources, At), Sources.getFileOffset(At), Message.str().str(),
-         Id < clang::diag::DIAG_START_AST,
-         Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(Id)});
-  }
-
-private:
-  ParseResult &Out;
-};
 
 /// A missing include would otherwise end template instantiation.
 class SkipMissing : public clang::PPCallbacks {
@@ -70,10 +48,16 @@ bool isShort(const char *Text) {
          Start.take_front(Start.find('}')).count('{') == 1;
 }
 
-class Consumer : public clang::ASTConsumer {
+using Inspector = llvm::function_ref<void(clang::ASTContext &)>;
+
+class Consumer : public clang::SemaConsumer {
 public:
   Consumer(const ParseInput &Input, Inspector Inspect)
       : Input(Input), Inspect(Inspect) {}
+
+  void InitializeSema(clang::Sema &Semantics) override {
+    standInFor(Input.StandInTypes, Semantics);
+  }
 
   bool shouldSkipFunctionBody(clang::Decl *D) override {
     const clang::SourceManager &Sources = D->getASTContext().getSourceManager();
@@ -85,16 +69,8 @@ public:
         (Function->getReturnType()->isBooleanType() ||
          isShort(Sources.getCharacterData(At))))
       return false;
-    std::string Path = pathOf(Sources, At);
-    if (const auto Link = Input.Links.find(Path); Link != Input.Links.end())
-      Path = Link->second;
-    const uint32_t Offset = Sources.getFileOffset(At);
-    return !Input.WithBodies.contains(Path) &&
-           llvm::none_of(llvm::make_range(Input.Focus.equal_range(Path)),
-                         [&](const auto &Entry) {
-                           return Entry.second.first <= Offset &&
-                                  Offset <= Entry.second.second;
-                         });
+    return !Input.parsesBodyAt(Input.realPath(pathOf(Sources, At)),
+                               Sources.getFileOffset(At));
   }
 
   /// Clang also reports each function that it has instantiated here.
@@ -123,8 +99,7 @@ public:
                   std::back_inserter(Own),
                   [](const clang::Decl *D) { return !D->isFromASTFile(); });
     Context.setTraversalScope(Own);
-    if (Inspect)
-      Inspect(Context);
+    Inspect(Context);
   }
 
 private:
@@ -146,6 +121,13 @@ protected:
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<SkipMissing>(Out));
     return std::make_unique<Consumer>(Input, Inspect);
+  }
+  /// The identifiers of the preamble are known only now.
+  void ExecuteAction() override {
+    clang::CompilerInstance &Compiler = getCompilerInstance();
+    NameWatcher Names(Input, Compiler.getPreprocessor());
+    clang::ASTFrontendAction::ExecuteAction();
+    Out.Fates = Names.finish(Compiler.getASTContext());
   }
 
 private:
@@ -232,7 +214,7 @@ void run(const ParseInput &Input, StringRef Preamble,
   clang::noteBottomOfStack();
   const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
       clang::FileSystemOptions(), fileSystemOf(Input, Preamble));
-  ErrorCollector Errors(Result);
+  ErrorCollector Errors(Result.Errors);
   clang::tooling::ToolInvocation Invocation(Command, std::move(Job),
                                             Files.get());
   Invocation.setDiagnosticConsumer(&Errors);
@@ -255,7 +237,10 @@ static ParseResult parseNothing(ParseInput Input, StringRef Preamble,
                                 Inspector Inspect) {
   Input.Main += ".empty";
   Input.Files[Input.Main] = "";
-  return parse(Input, Preamble, Inspect);
+  ParseResult Result;
+  run(Input, Preamble, std::make_unique<Action>(Input, Inspect, Result),
+      Result);
+  return Result;
 }
 
 bool isCurrent(StringRef Preamble, ParseInput Input) {
@@ -278,20 +263,29 @@ llvm::StringSet<> globalsOf(StringRef Preamble, ParseInput Input) {
   return Names;
 }
 
-ParseResult parse(const ParseInput &Input, StringRef Preamble,
-                  Inspector Inspect) {
-  ParseResult Result;
-  run(Input, Preamble, std::make_unique<Action>(Input, Inspect, Result),
-      Result);
-  for (CompileError &E : Result.Errors)
-    if (const auto Link = Input.Links.find(E.File); Link != Input.Links.end())
-      E.File = Link->second;
-  return Result;
+bool ParseInput::parsesBodyAt(const std::string &Path, uint32_t Offset) const {
+  return WithBodies.contains(Path) ||
+         llvm::any_of(llvm::make_range(Focus.equal_range(Path)),
+                      [&](const auto &Entry) {
+                        return Entry.second.first <= Offset &&
+                               Offset <= Entry.second.second;
+                      });
 }
 
-std::string pathOf(const clang::SourceManager &Sources,
-                   clang::SourceLocation At) {
-  return joinPath("/", Sources.getFilename(At));
+ParseResult parse(const ParseInput &Input, StringRef Preamble) {
+  ParseResult Result;
+  // Without a tree there is no answer, whatever kept Clang from making one.
+  Result.Crashed = true;
+  const auto Extract = [&](clang::ASTContext &Tree) {
+    Result.Crashed = false;
+    for (const Extractor &Each : Input.Extractors)
+      Result.Extracted[Each.Name.str()] = Each.Run(Tree);
+  };
+  run(Input, Preamble, std::make_unique<Action>(Input, Extract, Result),
+      Result);
+  for (CompileError &E : Result.Errors)
+    E.File = Input.realPath(E.File);
+  return Result;
 }
 
 } // namespace everyflag

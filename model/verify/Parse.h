@@ -4,14 +4,51 @@
 #define EVERYFLAG_MODEL_VERIFY_PARSE_H
 
 #include "model/build/BuildModel.h"
+#include "model/support/Archive.h"
+#include "model/verify/CompileError.h"
+#include "llvm/Support/TypeName.h"
 
 namespace clang {
 class ASTContext;
-class SourceLocation;
-class SourceManager;
 } // namespace clang
 
 namespace everyflag {
+
+/// A name in a file, or the macro there that expands to it.
+struct WatchedName {
+  std::string File;
+  uint32_t Offset = 0;
+  std::string Word;
+  auto operator<=>(const WatchedName &) const = default;
+};
+inline auto fieldsOf(WatchedName &N) {
+  return std::tie(N.File, N.Offset, N.Word);
+}
+
+/// What a parse made of a watched name. Where it is read twice, the later of
+/// these counts.
+enum class NameFate : uint8_t {
+  Unseen,    ///< Clang never came to that place.
+  Dropped,   ///< A macro left it out.
+  Lost,      ///< The parser got it, but it is not in the tree.
+  Dependent, ///< It is looked up only in an instance of its template.
+  Resolved,  ///< It is in the tree and has a declaration, or it is a macro.
+};
+
+/// A function from Clang's tree to plain data. Its results are cached, so they
+/// may depend on nothing else.
+struct Extractor {
+  llvm::StringRef Name;
+  std::string (*Run)(clang::ASTContext &) = nullptr;
+
+  template <auto Function> static Extractor of() {
+    return {llvm::getTypeName<
+                std::integral_constant<decltype(Function), Function>>(),
+            [](clang::ASTContext &Tree) { return pack(Function(Tree)); }};
+  }
+  bool operator<(const Extractor &Other) const { return Name < Other.Name; }
+};
+inline auto fieldsOf(Extractor &E) { return std::tie(E.Name); }
 
 /// All that a parse depends on, besides the machine's headers.
 struct ParseInput {
@@ -35,35 +72,47 @@ struct ParseInput {
   bool WithPreamble = true;
   /// Names that such headers must not be the ones to declare.
   std::vector<std::string> Doubted;
-};
+  /// Sorted names that are types wherever nothing declares them.
+  std::vector<std::string> StandInTypes;
 
-struct CompileError {
-  std::string File;
-  /// Where the text stands in the file, or the macro that expands to it.
-  uint32_t Offset;
-  std::string Message;
-  bool IsSyntax = false;
-  /// Whether Clang makes an error of what other compilers let pass.
-  bool IsStrictness = false;
+  std::set<WatchedName> Watched;
+  std::set<Extractor> Extractors;
 
-  bool operator==(const CompileError &) const = default;
+  /// The file that \p Path leads to, if that is one of Links.
+  std::string realPath(const std::string &Path) const {
+    const auto Link = Links.find(Path);
+    return Link == Links.end() ? Path : Link->second;
+  }
+  /// Whether the function whose name is at \p Offset keeps its body.
+  bool parsesBodyAt(const std::string &Path, uint32_t Offset) const;
 };
 
 struct ParseResult {
   std::vector<CompileError> Errors;
-  /// Or ran out of time or memory.
+  std::map<WatchedName, NameFate> Fates;
+  /// By the name of the Extractor.
+  std::map<std::string, std::string> Extracted;
+  /// Or ran out of time or memory. Then the rest is empty.
   bool Crashed = false;
   bool LacksStandardHeaders = false;
-  /// What an Extractor made of the tree.
-  std::string Extracted;
+
+  /// What \p Function, which the input asked for, made of the tree.
+  template <auto Function> auto extracted() const {
+    std::invoke_result_t<decltype(Function), clang::ASTContext &> Value{};
+    if (const auto It = Extracted.find(Extractor::of<Function>().Name.str());
+        It != Extracted.end())
+      Unpacker(It->second).get(Value);
+    return Value;
+  }
 };
+inline auto fieldsOf(ParseResult &R) {
+  return std::tie(R.Errors, R.Fates, R.Extracted, R.Crashed,
+                  R.LacksStandardHeaders);
+}
 
-using Inspector = llvm::function_ref<void(clang::ASTContext &)>;
-
-/// \p Preamble is empty, or from precompile(). The tree's traversal scope
+/// \p Preamble is empty, or from precompile(). An extractor's traversal scope
 /// leaves it out. The tree is never freed.
-ParseResult parse(const ParseInput &Input, llvm::StringRef Preamble,
-                  Inspector Inspect);
+ParseResult parse(const ParseInput &Input, llvm::StringRef Preamble);
 
 /// The precompiled form of the input's main file, without function bodies;
 /// empty on failure.
@@ -73,10 +122,6 @@ std::string precompile(const ParseInput &Input);
 bool isCurrent(llvm::StringRef Preamble, ParseInput Input);
 /// The names that it declares in the global namespace.
 llvm::StringSet<> globalsOf(llvm::StringRef Preamble, ParseInput Input);
-
-/// The file that \p At is in, as ParseInput names it.
-std::string pathOf(const clang::SourceManager &Sources,
-                   clang::SourceLocation At);
 
 } // namespace everyflag
 

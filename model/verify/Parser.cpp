@@ -9,15 +9,8 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-static auto fieldsOf(CompileError &E) {
-  return std::tie(E.File, E.Offset, E.Message, E.IsSyntax, E.IsStrictness);
-}
-static auto fieldsOf(ParseResult &R) {
-  return std::tie(R.Errors, R.LacksStandardHeaders, R.Extracted);
-}
-
 /// Empty where third-party headers, which are not watched, have a say.
-static std::string cacheKeyOf(const ParseInput &Input, StringRef Extractor) {
+static std::string cacheKeyOf(const ParseInput &Input) {
   if (!Input.ThirdParty.empty())
     return "";
   Packer Key;
@@ -25,23 +18,23 @@ static std::string cacheKeyOf(const ParseInput &Input, StringRef Extractor) {
     const auto Hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(Text));
     Key.put(std::tie(Path, Hash.low64, Hash.high64));
   }
-  return pack(programIdentity(), Extractor, Key.Bytes, Input.Main, Input.Root,
+  return pack(programIdentity(), Key.Bytes, Input.Main, Input.Root,
               Input.Language, Input.Arguments, Input.Links,
               std::set<StringRef>(Input.WithBodies.keys().begin(),
                                   Input.WithBodies.keys().end()),
               Input.Focus, Input.WithHelpers, Input.AllInstances,
-              Input.WithPreamble, Input.Doubted);
+              Input.WithPreamble, Input.Doubted, Input.StandInTypes,
+              Input.Watched, Input.Extractors);
 }
 
 llvm::Expected<std::vector<ParseResult>>
-Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
-            Extractor Extract) {
+Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
   std::vector<ParseResult> Results(Count);
   {
     Workers Pool(Cores);
     for (size_t Index = 0; Index < Count; ++Index) {
       ParseInput Input = Prepare(Index);
-      const std::string Key = cacheKeyOf(Input, Extract.Name);
+      const std::string Key = cacheKeyOf(Input);
       if (const auto Known = Key.empty() ? std::nullopt : Kept.load(Key)) {
         Unpacker(Known->Bytes).get(Results[Index]);
         continue;
@@ -52,15 +45,8 @@ Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
       ++Parses;
       Pool.start(
           [&] {
-            confine(Seconds);
-            std::string Data;
-            ParseResult Result =
-                parse(Input, Preamble, [&](clang::ASTContext &Tree) {
-                  Data = Extract.Run ? Extract.Run(Tree) : "";
-                });
-            Result.Extracted = std::move(Data);
-
-            return pack(Result);
+            confine(limit(Limit::ParseSeconds));
+            return pack(parse(Input, Preamble));
           },
           [this, Key,
            &Result = Results[Index]](const std::optional<std::string> &Bytes) {

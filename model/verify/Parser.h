@@ -8,39 +8,21 @@
 #include "model/support/Workers.h"
 #include "model/verify/Preambles.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/TypeName.h"
 
 namespace everyflag {
 
-/// A function from Clang's tree to plain data.
-struct Extractor {
-  llvm::StringRef Name;
-  std::string (*Run)(clang::ASTContext &) = nullptr;
-
-  template <auto Function> static Extractor of() {
-    return {llvm::getTypeName<
-                std::integral_constant<decltype(Function), Function>>(),
-            [](clang::ASTContext &Tree) { return pack(Function(Tree)); }};
-  }
-};
-
 class Parser {
 public:
-  static constexpr unsigned DefaultSeconds = 60;
-
   /// \p Jobs is 0 for one on each core.
   Parser(unsigned Jobs, Progress Report, Cache Kept = Cache())
       : Cores(Jobs), Report(std::move(Report)), Kept(std::move(Kept)) {}
 
   JobSlots Cores;
-  /// The CPU time for one parse.
-  unsigned Seconds = DefaultSeconds;
 
   /// \p Prepare is called in order, and no further ahead than needed. Fails
   /// without the standard headers.
   llvm::Expected<std::vector<ParseResult>>
-  run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
-      Extractor Extract = {});
+  run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare);
 
   size_t parses() const { return Parses; }
 

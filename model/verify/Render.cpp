@@ -48,7 +48,6 @@ public:
     for (const auto &[File, Visits] : Live)
       addFile(*File, Visits);
     Out.Main = Unit.Root->File->Path;
-    Out.WithBodies.insert(Out.Main);
     addArguments();
     return std::move(Out);
   }
@@ -189,7 +188,9 @@ ParseInput render(const SourceIndex &Index, const Compilation &Unit,
   return Renderer(Index, Unit, Values).run();
 }
 
-bool seesSdk(const ParseInput &Input) {
+bool seesSdk(const SourceIndex &Index, const Compilation &Unit,
+             const Configuration &Values) {
+  const ParseInput Input = render(Index, Unit, Values);
   return !Input.ThirdParty.empty() ||
          llvm::any_of(llvm::make_first_range(Input.Files), [](StringRef Path) {
            return isWithin(Sdk, Path) && !Path.ends_with("/language.h");

@@ -11,13 +11,14 @@ namespace everyflag {
 
 /// Clang cannot pose as nvcc or MSVC, so each `#if` of the project is replaced
 /// by its answer. Includes of absent headers are blanked, and those of the SDKs
-/// lead to built-in declarations. No offset moves. Function bodies are parsed
-/// in the main file only; add to ParseInput::WithBodies for more.
+/// lead to built-in declarations. No offset moves. No function body is parsed
+/// until it is asked for, by ParseInput::WithBodies or focusOn().
 ParseInput render(const SourceIndex &Index, const Compilation &Unit,
                   const Configuration &Values);
 
 /// Whether Clang will be told of any library of an SDK.
-bool seesSdk(const ParseInput &Input);
+bool seesSdk(const SourceIndex &Index, const Compilation &Unit,
+             const Configuration &Values);
 
 /// The headers that \p Unit includes in \p Values and whose declarations are
 /// not all known.

@@ -45,7 +45,7 @@ TEST(Vendor, BuiltInDeclarationsCompile) {
       Text += declareLibrary(Library, [](llvm::StringRef) { return true; });
     Text += "int probe = undeclared;\n";
     std::vector<std::string> Messages;
-    for (const CompileError &E : parse(Input, "", nullptr).Errors)
+    for (const CompileError &E : parse(Input, "").Errors)
       Messages.push_back(E.Message);
     EXPECT_THAT(Messages, testing::ElementsAre(
                               "use of undeclared identifier 'undeclared'"));

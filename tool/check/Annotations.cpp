@@ -34,6 +34,10 @@ void printGithub(const Report &R, llvm::raw_ostream &Out) {
         << forWorkflow(
                "stale in the baseline: " + M.Code + " [" + M.Check + "]", "")
         << '\n';
+  for (const Unchecked &U : R.limitsReached())
+    Out << "::notice file=" << forWorkflow(shown(U.Where.File), ":,")
+        << ",line=" << std::max(U.Where.Line, 1U)
+        << ",title=unchecked::" << forWorkflow(U.text(), "") << '\n';
   printSummary(R, Out);
 }
 
@@ -41,15 +45,22 @@ void printGitlab(const Report &R, llvm::raw_ostream &Out) {
   using llvm::json::Object;
   static constexpr std::array Levels{"info", "minor", "major"};
   llvm::json::Array Issues;
-  for (const auto [F, Fingerprint] : llvm::zip(R.Findings, fingerprintsOf(R)))
+  const auto Add = [&](const Place &Where, Severity Level, StringRef Check,
+                       StringRef Message, const std::string &Fingerprint) {
     Issues.push_back(Object{
-        {"description", jsonText(F.Message)},
-        {"check_name", F.Check},
-        {"fingerprint", std::string(Fingerprint)},
-        {"severity", Levels[static_cast<size_t>(F.Level)]},
+        {"description", jsonText(Message)},
+        {"check_name", Check.str()},
+        {"fingerprint", Fingerprint},
+        {"severity", Levels[static_cast<size_t>(Level)]},
         {"location",
-         Object{{"path", jsonText(shown(F.Where.File))},
-                {"lines", Object{{"begin", std::max(F.Where.Line, 1U)}}}}}});
+         Object{{"path", jsonText(shown(Where.File))},
+                {"lines", Object{{"begin", std::max(Where.Line, 1U)}}}}}});
+  };
+  for (const auto [F, Fingerprint] : llvm::zip(R.Findings, fingerprintsOf(R)))
+    Add(F.Where, F.Level, F.Check, F.Message, Fingerprint);
+  for (const Unchecked &U : R.limitsReached())
+    Add(U.Where, Severity::Note, "unchecked", U.text(),
+        "unchecked-" + nameOf(*U.Reached).str());
   llvm::json::OStream(Out, 2).value(std::move(Issues));
   Out << '\n';
 }

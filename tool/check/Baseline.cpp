@@ -125,4 +125,23 @@ llvm::Error Baseline::save() const {
   return writeFile(File, Text + "\n");
 }
 
+llvm::Expected<Baseline> baselineOf(Workspace &Space, const Arguments &Args) {
+  const std::string Given = Args.Baseline + Args.WriteBaseline;
+  const std::string File =
+      Given.empty() ? Space.Saved.Baseline : joinPath(workingFolder(), Given);
+  if (File.empty() ||
+      (!Args.WriteBaseline.empty() && !llvm::sys::fs::exists(File)))
+    return Baseline(File);
+  if (Given.empty() && Space.Files.locate(File).empty())
+    return llvm::createStringError(
+        "the baseline " + shown(File) +
+        " is not in the project; --write-baseline makes it");
+  const auto Text = llvm::MemoryBuffer::getFile(File);
+  if (!Text)
+    return llvm::createFileError(shown(File), Text.getError());
+  if (!Args.WriteBaseline.empty() && (*Text)->getBufferSize() == 0)
+    return Baseline(File);
+  return Baseline::parse(File, (*Text)->getBuffer());
+}
+
 } // namespace everyflag

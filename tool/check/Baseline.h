@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_TOOL_CHECK_BASELINE_H
 #define EVERYFLAG_TOOL_CHECK_BASELINE_H
 
+#include "tool/Workspace.h"
 #include "tool/check/Report.h"
 
 namespace everyflag {
@@ -38,6 +39,10 @@ private:
   std::string File;
   std::vector<Entry> Entries;
 };
+
+/// The one that the flags or the settings name. One that is to be written need
+/// not exist yet.
+llvm::Expected<Baseline> baselineOf(Workspace &Space, const Arguments &Args);
 
 } // namespace everyflag
 

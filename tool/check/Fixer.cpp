@@ -30,7 +30,7 @@ Fixer::lint(const Texts &Files, std::vector<std::string> Paths, bool Thorough) {
   Arguments Wider = Args;
   // A fix may turn on an arm that no compiler has seen yet.
   if (Thorough) {
-    Wider.Deep = Wider.Brief = true;
+    Wider.Deep = Wider.OnlyChangedFiles = true;
     Wider.Checks = {"*", "-*device*"};
   }
   auto Copy =
@@ -61,8 +61,8 @@ llvm::Expected<bool> Fixer::attempt(llvm::ArrayRef<const Reported *> Chosen) {
     return Before.takeError();
   const auto After = llvm::expectedToOptional(
       lint(Next, {Touched.begin(), Touched.end()}, Thorough));
-  if (!After || After->TotalArms - After->CheckedArms >
-                    Before->TotalArms - Before->CheckedArms)
+  if (!After || After->Done.TotalArms - After->Done.ReadArms >
+                    Before->Done.TotalArms - Before->Done.ReadArms)
     return false;
   auto Allowed = tally(*Before);
   for (const Reported *F : Chosen)

@@ -48,11 +48,19 @@ void printJson(const Report &R, llvm::raw_ostream &Out) {
         J.object([&] {
           printPlace(J, U.Where);
           J.attribute("reason", jsonText(U.text()));
+          J.attribute("limit",
+                      jsonTextOrNull(U.Reached ? nameOf(*U.Reached) : ""));
         });
     });
     J.attributeObject("arms", [&] {
-      J.attribute("checked", R.CheckedArms);
-      J.attribute("total", R.TotalArms);
+      J.attribute("checked", R.Done.ReadArms);
+      J.attribute("total", R.Done.TotalArms);
+      J.attribute("compiled", R.Done.CompiledArms);
+      J.attribute("open", R.Done.OpenArms);
+    });
+    J.attributeObject("suspects", [&] {
+      J.attribute("verified", R.Done.VerifiedSuspects);
+      J.attribute("open", R.Done.OpenSuspects);
     });
     J.attribute("fixed", R.Fixed);
     J.attributeObject("baseline", [&] {

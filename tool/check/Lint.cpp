@@ -37,6 +37,8 @@ static StringRef lineAt(Tree &Files, const Place &Where) {
 static Reported completed(Finding F, Tree &Files) {
   constexpr size_t MaxCode = 200;
   Reported Result{std::move(F), {}, {}, {}};
+  if (Result.Doubt)
+    Result.Notes.push_back(*Result.Doubt);
   const Place Cause = Result.Anchor.value_or(Result.Where);
   llvm::SmallVector<StringRef> Words;
   llvm::SplitString(lineAt(Files, Cause).split("//").first, Words);
@@ -48,18 +50,39 @@ static Reported completed(Finding F, Tree &Files) {
   return Result;
 }
 
-static Report collect(Workspace &Space, Context &Done, bool WithNotes,
-                      bool OnlySources) {
+static Coverage coverageOf(Project &Subject, const CheckResults &Done) {
+  Coverage Result;
+  Result.VerifiedSuspects = Done.Verified;
+  Result.OpenSuspects = Done.LeftOpen;
+  Result.TotalArms =
+      Subject.forEachReadArm([&](const SourceFile &File, uint32_t Arm) {
+        ++Result.ReadArms;
+        Result.CompiledArms += Done.Compiled.Arms.contains({File.Path, Arm});
+        Result.OpenArms += Done.OpenArms.contains({File.Path, Arm});
+      });
+  return Result;
+}
+
+static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
+                      bool WithNotes, bool OnlySources, const Place &Watched) {
   Report Result;
+  Result.Dismissed = std::move(Done.Dismissed);
+  Result.CompiledWatchedLine = Done.Compiled.HasWatchedPlace;
   const auto IsAsked = [&](const Place &Where) {
-    return OnlySources ? Done.Subject.isAffected(Where.File)
+    return OnlySources ? Subject.isAffected(Where.File)
                        : Space.isAskedAbout(Where.File);
   };
-  for (Finding &F :
-       triage({Done.Findings.begin(), Done.Findings.end()}, Space.Files)) {
+  const auto Dropped = [&](const Finding &F, const Exemption &Why) {
+    if (F.Where.File == Watched.File && F.Where.Line == Watched.Line)
+      Result.Dismissed.insert({F.Check, F.Message, outcomeOf(Why)});
+  };
+  for (Finding &F : triage({Done.Findings.begin(), Done.Findings.end()},
+                           Space.Files, Dropped)) {
     if (const auto It = Space.Saved.Severities.find(F.Check);
-        It != Space.Saved.Severities.end())
+        It != Space.Saved.Severities.end()) {
       F.Level = It->second;
+      F.Because = "the settings say so";
+    }
     if ((WithNotes || F.Level != Severity::Note) &&
         (IsAsked(F.Where) || llvm::any_of(F.Notes, [&](const Remark &Note) {
            return IsAsked(Note.Where);
@@ -68,18 +91,19 @@ static Report collect(Workspace &Space, Context &Done, bool WithNotes,
   }
   std::set<Unchecked> Skipped;
   for (const std::vector<Unchecked> &List :
-       {Space.Skipped, Done.Subject.skipped(), Done.Skipped})
+       {Space.Skipped, Subject.skipped(), Done.Skipped})
     for (const Unchecked &U : List)
-      if (Space.isAskedAbout(U.Where.File) ||
+      if (IsAsked(U.Where) || U.Reached ||
           fileTypeOf(U.Where.File) == FileType::Other)
         Skipped.insert(U);
   Result.Skipped.assign(Skipped.begin(), Skipped.end());
-  std::tie(Result.CheckedArms, Result.TotalArms) = Done.Subject.countArms();
+  Result.Done = coverageOf(Subject, Done);
   return Result;
 }
 
-llvm::Expected<Report> Linter::runAnew(Workspace &Space,
-                                       const Arguments &Args) {
+llvm::Expected<Report>
+Linter::trace(Workspace &Space, const Arguments &Args, const Place &Line,
+              llvm::function_ref<llvm::Error(Project &)> Inspect) {
   auto Checks = Space.checks(Args);
   if (!Checks)
     return Checks.takeError();
@@ -117,25 +141,31 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space,
                            });
   if (OnlySources)
     Subject.focusOn(Space.Paths);
-  Context Findings(Subject, Clang);
-  Findings.Deep = Args.Deep;
-  Findings.Brief = Args.Brief;
-  Clang.Seconds = Args.ParseLimit.value_or(Parser::DefaultSeconds);
+  if (Inspect)
+    if (llvm::Error Problem = Inspect(Subject))
+      return Problem;
+  Context Start(Subject, Clang);
+  Start.Deep = Start.Clang.IsExhaustive = Args.Deep;
+  Start.OnlyChangedFiles = Args.OnlyChangedFiles;
+  Start.Clang.Watched = Line;
+  Start.ShowsNotes = [&](const Check &C) {
+    const auto Set = Space.Saved.Severities.find(C.Id.str());
+    return Args.Pedantic || (Set != Space.Saved.Severities.end() &&
+                             Set->second != Severity::Note);
+  };
+  if (Args.ParseLimit)
+    setLimit(Limit::ParseSeconds, *Args.ParseLimit);
   if (Checks->size() > 1) {
     Steps.begin("prepare the checks");
     Subject.prepare();
   }
-  Steps.runChecks(Findings, *Checks, [&](const Check &C) {
-    const auto Set = Space.Saved.Severities.find(C.Id.str());
-    Findings.Pedantic = Args.Pedantic || (Set != Space.Saved.Severities.end() &&
-                                          Set->second != Severity::Note);
-    Findings.run(C);
-  });
-  if (Findings.Failure)
-    return llvm::createStringError(*Findings.Failure);
-  Interrupted = Findings.Interrupted;
+  CheckResults Done = Steps.runChecks(Start, Clang, *Checks);
+  if (Done.Failure)
+    return llvm::createStringError(*Done.Failure);
+  GaveUpParse = Done.GaveUpParse;
   Steps.begin("report");
-  return collect(Space, Findings, Args.Pedantic, OnlySources);
+  return collect(Space, Subject, std::move(Done), Args.Pedantic, OnlySources,
+                 Line);
 }
 
 llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
@@ -147,15 +177,15 @@ llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
       Kept, Space.Files,
       Watched ? pack("report", Space.Paths, Args.Build, Args.Preset, Args.Pins,
                      Args.Excludes, Args.Checks, Args.Pedantic, Args.Deep,
-                     Args.Brief, Args.ParseLimit)
+                     Args.OnlyChangedFiles, Args.ParseLimit)
               : "");
   Report Result;
   if (const auto Bytes = Earlier.load()) {
     Unpacker(*Bytes).get(Result);
   } else {
-    if (llvm::Error Problem = runAnew(Space, Args).moveInto(Result))
+    if (llvm::Error Problem = trace(Space, Args, {}, nullptr).moveInto(Result))
       return Problem;
-    if (!Interrupted)
+    if (!GaveUpParse)
       Earlier.store(pack(Result));
   }
   Steps.begin("");

@@ -28,18 +28,15 @@ void Passes::printTimes() const {
 }
 
 namespace {
-struct CheckResults {
-  std::deque<Finding> Findings;
-  std::vector<Unchecked> Skipped;
-  std::optional<std::string> Failure;
-  bool Interrupted = false;
+/// All that a process of checks hands back.
+struct GroupResults {
+  CheckResults Checked;
   std::vector<std::string> Consulted;
   std::vector<std::pair<std::string, double>> Times;
   size_t Parses = 0;
 };
-auto fieldsOf(CheckResults &H) {
-  return std::tie(H.Findings, H.Skipped, H.Failure, H.Interrupted, H.Consulted,
-                  H.Times, H.Parses);
+auto fieldsOf(GroupResults &G) {
+  return std::tie(G.Checked, G.Consulted, G.Times, G.Parses);
 }
 
 std::string describeLoss(llvm::ArrayRef<const Check *> Lost) {
@@ -49,51 +46,46 @@ std::string describeLoss(llvm::ArrayRef<const Check *> Lost) {
 }
 } // namespace
 
-void Passes::runChecks(Context &Done, llvm::ArrayRef<const Check *> Checks,
-                       llvm::function_ref<void(const Check &)> Run) {
-  llvm::MapVector<llvm::StringRef, std::vector<const Check *>> Groups;
+CheckResults Passes::runChecks(Context &Start, Parser &Clang,
+                               llvm::ArrayRef<const Check *> Checks) {
+  std::map<bool, std::vector<const Check *>, std::greater<>> Groups;
   for (const Check *C : Checks)
-    Groups[C->Shares.empty() ? C->Id : C->Shares].push_back(C);
+    Groups[C->AsksClang].push_back(C);
   begin("");
-  Tree &Files = Done.Subject.Code.Files;
-  std::vector<CheckResults> AllResults(Groups.size());
+  Start.Begin = [this](llvm::StringRef Pass) { begin(Pass); };
+  Tree &Files = Start.Subject.Code.Files;
+  std::vector<GroupResults> ByGroup(Groups.size());
   {
-    Workers Pool(Done.Clang.Cores);
-    for (auto [Group, Result] : llvm::zip(Groups, AllResults))
+    Workers Pool(Clang.Cores);
+    for (auto [Group, Result] : llvm::zip(Groups, ByGroup))
       Pool.start(
           [&] {
             Times.clear();
-            for (const Check *C : Group.second) {
-              begin(C->Id);
-              Run(*C);
-            }
+            const size_t Earlier = Clang.parses();
+            Start.run(Group.second);
             begin("");
-            return pack(CheckResults{Done.Findings,
-                                     Done.Skipped,
-                                     Done.Failure,
-                                     Done.Interrupted,
+            return pack(GroupResults{std::move(Start.Results),
                                      Files.consulted(),
                                      {Times.begin(), Times.end()},
-                                     Done.Clang.parses()});
+                                     Clang.parses() - Earlier});
           },
           [&Result,
            &Members = Group.second](const std::optional<std::string> &Bytes) {
             if (Bytes)
               Unpacker(*Bytes).get(Result);
             else
-              Result.Failure = describeLoss(Members);
+              Result.Checked.Failure = describeLoss(Members);
           });
   }
-  for (CheckResults &Each : AllResults) {
-    llvm::move(Each.Findings, std::back_inserter(Done.Findings));
-    llvm::append_range(Done.Skipped, Each.Skipped);
-    Done.Failure = Done.Failure ? Done.Failure : Each.Failure;
-    Done.Interrupted |= Each.Interrupted;
+  CheckResults All;
+  for (GroupResults &Each : ByGroup) {
+    All.merge(std::move(Each.Checked));
     Files.noteConsulted(Each.Consulted);
     for (const auto &[Pass, Seconds] : Each.Times)
       Times[Pass] += Seconds;
     Parses += Each.Parses;
   }
+  return All;
 }
 
 } // namespace everyflag

@@ -14,10 +14,10 @@ public:
 
   /// Ends the pass before it.
   void begin(llvm::StringRef Pass);
-  /// Adds to \p Done what \p Run makes of each check. Each starts from the same
-  /// state, in a process of its own, so the number of jobs changes no result.
-  void runChecks(Context &Done, llvm::ArrayRef<const Check *> Checks,
-                 llvm::function_ref<void(const Check &)> Run);
+  /// The checks that ask Clang run in one process and the others in a second,
+  /// both from the same state, so the number of jobs changes no result.
+  CheckResults runChecks(Context &Start, Parser &Clang,
+                         llvm::ArrayRef<const Check *> Checks);
   void printTimes() const;
 
 private:

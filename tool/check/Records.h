@@ -18,9 +18,10 @@ inline auto fieldsOf(Invocation &I) {
                   I.Recorded.Words, I.Environment);
 }
 inline auto fieldsOf(Finding &F) {
-  return std::tie(F.Check, F.Level, F.Where, F.Length, F.Message, F.Notes,
-                  F.Fix, F.Build, F.Condition, F.Witness, F.Reproduce,
-                  F.RestsOn, F.Subject, F.Anchor, F.Covers, F.Alongside);
+  return std::tie(F.Check, F.Level, F.Because, F.Doubt, F.Where, F.Length,
+                  F.Message, F.Notes, F.Fix, F.Build, F.Condition, F.Witness,
+                  F.Reproduce, F.RestsOn, F.Subject, F.Anchor, F.Covers,
+                  F.Alongside);
 }
 inline auto fieldsOf(FindingKey &M) {
   return std::tie(M.File, M.Check, M.Subject, M.Code);
@@ -28,8 +29,16 @@ inline auto fieldsOf(FindingKey &M) {
 inline auto fieldsOf(Reported &F) {
   return std::tie(static_cast<Finding &>(F), F.Line, F.Command, F.Known);
 }
+inline auto fieldsOf(CheckResults &R) {
+  return std::tie(R.Findings, R.Skipped, R.Dismissed, R.Verified, R.LeftOpen,
+                  R.OpenArms, R.Compiled, R.Failure, R.GaveUpParse);
+}
+inline auto fieldsOf(Coverage &C) {
+  return std::tie(C.TotalArms, C.ReadArms, C.CompiledArms, C.OpenArms,
+                  C.VerifiedSuspects, C.OpenSuspects);
+}
 inline auto fieldsOf(Report &R) {
-  return std::tie(R.Findings, R.Skipped, R.CheckedArms, R.TotalArms);
+  return std::tie(R.Findings, R.Skipped, R.Done);
 }
 
 } // namespace everyflag

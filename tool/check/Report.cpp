@@ -13,12 +13,21 @@ unsigned Reported::characterAt(unsigned Column) const {
   return 1 + llvm::count_if(Before, [](char C) { return (C & 0xC0) != 0x80; });
 }
 
+Coverage &Coverage::operator+=(const Coverage &Other) {
+  TotalArms += Other.TotalArms;
+  ReadArms += Other.ReadArms;
+  CompiledArms += Other.CompiledArms;
+  OpenArms += Other.OpenArms;
+  VerifiedSuspects += Other.VerifiedSuspects;
+  OpenSuspects += Other.OpenSuspects;
+  return *this;
+}
+
 void Report::append(Report Other) {
   llvm::move(Other.Findings, std::back_inserter(Findings));
   llvm::append_range(Skipped, Other.Skipped);
   llvm::append_range(Stale, Other.Stale);
-  CheckedArms += Other.CheckedArms;
-  TotalArms += Other.TotalArms;
+  Done += Other.Done;
   Hidden += Other.Hidden;
   Fixed += Other.Fixed;
 }
@@ -26,6 +35,20 @@ void Report::append(Report Other) {
 bool Report::hasFaults() const {
   return llvm::any_of(
       Findings, [](const Finding &F) { return F.Level != Severity::Note; });
+}
+
+std::vector<Unchecked> Report::limitsReached() const {
+  std::map<Limit, std::pair<Unchecked, size_t>> ByLimit;
+  for (const Unchecked &U : Skipped)
+    if (U.Reached)
+      ++ByLimit.try_emplace(*U.Reached, U, 0).first->second.second;
+  std::vector<Unchecked> Result;
+  for (auto &[First, Count] : llvm::make_second_range(ByLimit)) {
+    if (Count > 1)
+      First.Reason += "; and " + std::to_string(Count - 1) + " more like it";
+    Result.push_back(std::move(First));
+  }
+  return Result;
 }
 
 std::string fullMessage(const Reported &F) {

@@ -3,7 +3,7 @@
 #ifndef EVERYFLAG_TOOL_CHECK_REPORT_H
 #define EVERYFLAG_TOOL_CHECK_REPORT_H
 
-#include "checks/Finding.h"
+#include "checks/Suspect.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace everyflag {
@@ -26,10 +26,29 @@ struct Reported : Finding {
   unsigned characterAt(unsigned Column) const;
 };
 
+/// How far a run got.
+struct Coverage {
+  /// The arms of the project's own files. One is read if a target builds its
+  /// file and its test could be evaluated, and compiled if Clang parsed all of
+  /// it.
+  uint64_t TotalArms = 0, ReadArms = 0, CompiledArms = 0;
+  /// Those of the read arms that have a suspect which is left open.
+  uint64_t OpenArms = 0;
+  uint64_t VerifiedSuspects = 0, OpenSuspects = 0;
+
+  /// What `--min-checked` counts.
+  uint64_t settledArms() const { return ReadArms - OpenArms; }
+  Coverage &operator+=(const Coverage &Other);
+};
+
 struct Report {
   std::vector<Reported> Findings;
   std::vector<Unchecked> Skipped;
-  uint64_t CheckedArms = 0, TotalArms = 0;
+  Coverage Done;
+  /// For `why`: the suspects on its line that are not reported, and whether
+  /// Clang parsed that line.
+  std::set<Dismissal> Dismissed;
+  bool CompiledWatchedLine = false;
   /// How many findings a baseline hid, and its entries that matched none.
   size_t Hidden = 0;
   std::vector<FindingKey> Stale;
@@ -37,6 +56,8 @@ struct Report {
 
   void append(Report Other);
   bool hasFaults() const;
+  /// One entry for each limit that was reached, in place of all that it cost.
+  std::vector<Unchecked> limitsReached() const;
 };
 
 /// Unless \p Everything, only the first few unchecked items are listed.

@@ -88,7 +88,7 @@ void printSarif(const Report &R, llvm::raw_ostream &Out) {
   for (const auto [F, Fingerprint] : llvm::zip(R.Findings, fingerprintsOf(R)))
     Results.push_back(sarifResult(F, Fingerprint));
   for (const Unchecked &U : R.Skipped)
-    Notices.push_back(Object{{"level", "note"},
+    Notices.push_back(Object{{"level", U.Reached ? "warning" : "note"},
                              {"message", sarifMessage(U.text())},
                              {"locations", Array{sarifLocation(U.Where)}}});
   Object Run{

@@ -53,19 +53,27 @@ static void printFinding(raw_ostream &Out, const Reported &F) {
   Out << '\n';
 }
 
-void printText(const Report &R, bool Everything, raw_ostream &Out) {
+/// Each limit that was reached is listed, however many other entries there are.
+static void printUnchecked(const Report &R, bool Everything, raw_ostream &Out) {
   constexpr size_t Few = 5;
+  const bool ListsAll = Everything || R.Skipped.size() <= Few;
+  std::vector<Unchecked> Listed = ListsAll ? R.Skipped : R.limitsReached();
+  size_t Others = 0;
+  for (const Unchecked &U : R.Skipped)
+    if (!ListsAll && !U.Reached && ++Others <= Few)
+      Listed.push_back(U);
+  if (!Listed.empty())
+    Out << "unchecked:\n";
+  for (const Unchecked &U : Listed)
+    Out << "  " << printable(shown(U.Where) + ": " + U.text()) << '\n';
+  if (Others > Few)
+    Out << "  and " << Others - Few << " more, which --pedantic lists\n";
+}
+
+void printText(const Report &R, bool Everything, raw_ostream &Out) {
   for (const Reported &F : R.Findings)
     printFinding(Out, F);
-  const size_t Listed =
-      Everything ? R.Skipped.size() : std::min(Few, R.Skipped.size());
-  if (Listed > 0)
-    Out << "unchecked:\n";
-  for (const Unchecked &U : llvm::ArrayRef(R.Skipped).take_front(Listed))
-    Out << "  " << printable(shown(U.Where) + ": " + U.text()) << '\n';
-  if (Listed < R.Skipped.size())
-    Out << "  and " << R.Skipped.size() - Listed
-        << " more, which --pedantic lists\n";
+  printUnchecked(R, Everything, Out);
   if (!R.Stale.empty())
     Out << "stale in the baseline, which --write-baseline renews:\n";
   for (const FindingKey &M : R.Stale)
@@ -90,8 +98,12 @@ void printSummary(const Report &R, raw_ostream &Out) {
     Out << "; fixed " << R.Fixed;
   if (R.Hidden > 0)
     Out << "; " << R.Hidden << " in the baseline";
-  Out << "; checked " << R.CheckedArms << " of " << counted(R.TotalArms, "arm")
-      << '\n';
+  Out << "; read " << R.Done.ReadArms << " of "
+      << counted(R.Done.TotalArms, "arm") << ", Clang compiled "
+      << R.Done.CompiledArms << ", "
+      << (R.Done.OpenSuspects ? counted(R.Done.OpenSuspects, "suspect")
+                              : "no suspects")
+      << " left open\n";
 }
 
 } // namespace everyflag

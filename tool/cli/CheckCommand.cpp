@@ -1,7 +1,6 @@
 #include "checks/Check.h"
 #include "tool/check/Baseline.h"
 #include "tool/check/Fixer.h"
-#include "llvm/Support/FileSystem.h"
 
 using llvm::StringRef;
 
@@ -49,7 +48,7 @@ public:
     auto Checks = Space.checks(Args);
     if (!Checks)
       return Checks.takeError();
-    auto Accepted = baselineOf(Space);
+    auto Accepted = Renewed ? *Renewed : baselineOf(Space, Args);
     if (!Accepted)
       return Accepted.takeError();
     auto Found = Lint.run(Space, Args);
@@ -82,11 +81,13 @@ public:
     }
     const unsigned Least =
         Args.MinChecked.value_or(Space.Saved.MinChecked.value_or(0));
-    if (Found->CheckedArms * 100 < Found->TotalArms * Least)
+    if (const Coverage &Done = Found->Done;
+        Done.settledArms() * 100 < Done.TotalArms * Least)
       Shortfall = "only " +
-                  std::to_string(Found->CheckedArms * 100 / Found->TotalArms) +
+                  std::to_string(Done.settledArms() * 100 / Done.TotalArms) +
                   "% of the arms are checked, and " + std::to_string(Least) +
-                  "% are required; --pedantic lists what was not read";
+                  "% are required; --pedantic lists what was not read or is "
+                  "left open";
     Result.append(std::move(*Found));
     return llvm::Error::success();
   }
@@ -107,28 +108,6 @@ public:
   }
 
 private:
-  /// One that is to be written need not exist yet.
-  llvm::Expected<Baseline> baselineOf(Workspace &Space) {
-    if (Renewed)
-      return *Renewed;
-    const std::string Given = Args.Baseline + Args.WriteBaseline;
-    const std::string File =
-        Given.empty() ? Space.Saved.Baseline : joinPath(workingFolder(), Given);
-    if (File.empty() ||
-        (!Args.WriteBaseline.empty() && !llvm::sys::fs::exists(File)))
-      return Baseline(File);
-    if (Given.empty() && Space.Files.locate(File).empty())
-      return llvm::createStringError(
-          "the baseline " + shown(File) +
-          " is not in the project; --write-baseline makes it");
-    const auto Text = llvm::MemoryBuffer::getFile(File);
-    if (!Text)
-      return llvm::createFileError(shown(File), Text.getError());
-    if (!Args.WriteBaseline.empty() && (*Text)->getBufferSize() == 0)
-      return Baseline(File);
-    return Baseline::parse(File, (*Text)->getBuffer());
-  }
-
   void print() {
     if (Args.Diff) {
       for (const auto &[File, Text] : Edited)

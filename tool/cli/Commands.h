@@ -22,7 +22,7 @@ struct Arguments {
   bool Pedantic = false, Deep = false, Stats = false, NoCache = false;
   bool Fix = false, Diff = false;
   /// As in Context.
-  bool Brief = false;
+  bool OnlyChangedFiles = false;
   std::optional<unsigned> ParseLimit;
   std::string Baseline, WriteBaseline;
   std::optional<unsigned> MinChecked;

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "checks/Exemptions.h"
 #include "tool/Terminal.h"
 #include "tool/cli/Commands.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,7 +34,14 @@ llvm::Expected<ExitCode> runExplain(const Arguments &Args) {
                      << C.Details.trim('\n') << '\n';
     printExample(Out, "Bad", C.Bad);
     printExample(Out, "Good", C.Good);
+    if (!C.Exemptions.empty())
+      Out << "\nExemptions:\n\n";
+    for (const Exemption *Each : C.Exemptions)
+      Out << "    " << Each->Name << "\n        " << Each->Reason << '\n';
   }
+  if (Args.Subject.empty() && Args.Format == "markdown")
+    Out << "\n## Exemptions that all checks share\n\n"
+        << asMarkdown(SharedExemptions);
   if (Args.Subject.empty() || llvm::is_contained(Ids, Args.Subject))
     return Clean;
   return llvm::createStringError("there is no check '" + Args.Subject + "'" +

@@ -82,17 +82,17 @@ llvm::Error Planner::findWitnesses() {
       Args.Jobs, [&](const llvm::Twine &Activity) { Line.show(Activity); },
       cacheOf(Args));
   Context Done(Subject, Clang);
-  for (const Check *C : *Checks) {
-    Line.show(C->Id);
-    Done.run(*C);
-    if (Done.Failure)
-      return llvm::createStringError(*Done.Failure);
-  }
+  Done.ShowsNotes = [](const Check &) { return false; };
+  Done.Begin = [&](llvm::StringRef Pass) { Line.show(Pass); };
+  Done.run(*Checks);
+  if (Done.Results.Failure)
+    return llvm::createStringError(*Done.Results.Failure);
   const auto IsNew = [&](const Place &Where) {
     return !Changed || Changed->contains(Where.File);
   };
   for (const Finding &F :
-       triage({Done.Findings.begin(), Done.Findings.end()}, Space.Files))
+       triage({Done.Results.Findings.begin(), Done.Results.Findings.end()},
+              Space.Files, [](const Finding &, const Exemption &) {}))
     if (F.Level != Severity::Note &&
         (IsNew(F.Where) || IsNew({F.Build}) ||
          llvm::any_of(F.Notes,

@@ -18,8 +18,7 @@ BracketBalance::BracketBalance(const SourceFile &File) : File(File) {
       UnbalancedArms.emplace_back(Arm, Sum);
 }
 
-Cond BracketBalance::whereOff(const Visit &V) const {
-  constexpr size_t MaxSums = 64;
+std::optional<Cond> BracketBalance::whereOff(const Visit &V) const {
   std::map<int64_t, Cond> Sums{{0, Always}};
   for (const auto &[Arm, Surplus] : UnbalancedArms) {
     std::map<int64_t, Cond> Next;
@@ -29,8 +28,8 @@ Cond BracketBalance::whereOff(const Visit &V) const {
         if (!If.isFalse())
           Next[Sum + Step] |= If;
     Sums = std::move(Next);
-    if (Sums.size() > MaxSums)
-      return Never;
+    if (Sums.size() > limit(Limit::BracketSums))
+      return std::nullopt;
   }
   return !Sums[0];
 }

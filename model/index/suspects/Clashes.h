@@ -16,7 +16,8 @@ public:
   /// The arms whose own brackets do not balance, each with its surplus.
   std::vector<std::pair<uint32_t, int64_t>> UnbalancedArms;
 
-  Cond whereOff(const Visit &V) const;
+  /// Where they do not sum to zero. Nothing past Limit::BracketSums.
+  std::optional<Cond> whereOff(const Visit &V) const;
   /// The first bracket that has no partner where \p Holds evaluates.
   const Token *stray(const Visit &V, Evaluator &Holds) const;
 

@@ -8,9 +8,10 @@ namespace {
 class UseSearch {
 public:
   UseSearch(SourceIndex &Index, NameIndex &Names, Solver &S, Cond Preferred,
-            llvm::function_ref<bool(const SourceFile &)> Wanted)
+            llvm::function_ref<bool(const SourceFile &)> Wanted,
+            ExcuseListener Excused)
       : Index(Index), Names(Names), S(S), Preferred(Preferred), Wanted(Wanted),
-        InUnit(Index) {
+        Excused(Excused), InUnit(Index) {
     for (const SourceFile *File : Index.project().all())
       for (const Directive &D : File->Directives)
         if (D.Kind == tok::pp_include && File->isConditional(D.Arm))
@@ -97,6 +98,8 @@ private:
           On.isTrue() || (!On.isFalse() && !Wanted(*D->File))) {
         if (On.isTrue())
           Out.Needs[{D->File, D->Arm}] = Always;
+        else if (Excused.Wants(*V.File))
+          Excused.Hear(*V.File, U, UseExcuse::VendoredDeclaration);
         return true;
       }
     const Cond Here = Out.Needs[{V.File, U.Arm}] = whereOn({V.File, U.Arm});
@@ -130,8 +133,14 @@ private:
       return D->File && (!Index.build().Pinned.empty() ||
                          S.possible(Index.compiled(D->File, D->Arm)));
     };
-    if ((G.Declared.isFalse() && llvm::none_of(G.Nearby, IsEverCompiled)) ||
-        !S.possible(G.Used, !G.Declared)) {
+    const bool NeverDeclared =
+        G.Declared.isFalse() && llvm::none_of(G.Nearby, IsEverCompiled);
+    if (NeverDeclared || !S.possible(G.Used, !G.Declared)) {
+      if (Excused.Wants(*V.File) && !G.Nearby.empty() &&
+          Index.Scope.S.possible(G.Used, !G.Declared))
+        Excused.Hear(*V.File, U,
+                     NeverDeclared ? UseExcuse::NeverDeclared
+                                   : UseExcuse::RefusedConfiguration);
       for (const ArmKey &Key : Needs)
         Out.Needs[Key] = whereOn(Key);
       return !ByCommand;
@@ -156,6 +165,7 @@ private:
   Solver &S;
   Cond Preferred;
   llvm::function_ref<bool(const SourceFile &)> Wanted;
+  ExcuseListener Excused;
   llvm::DenseMap<const SourceFile *, std::vector<Verdict>> Known;
   const Compilation *Unit = nullptr;
   /// By a header's file name, the files that include it under a condition.
@@ -170,8 +180,9 @@ std::vector<UndeclaredUse>
 findUndeclaredUses(SourceIndex &Index, NameIndex &Names, Solver &S,
                    Cond Preferred,
                    llvm::function_ref<bool(const SourceFile &)> Wanted,
-                   llvm::function_ref<bool(const Compilation &)> InFocus) {
-  UseSearch Uses(Index, Names, S, Preferred, Wanted);
+                   llvm::function_ref<bool(const Compilation &)> InFocus,
+                   ExcuseListener Excused) {
+  UseSearch Uses(Index, Names, S, Preferred, Wanted, Excused);
   for (const Compilation &C : Index.compilations())
     if (InFocus(C))
       Uses.run(C);

@@ -19,13 +19,27 @@ struct UndeclaredUse {
   Declarers Nearby;
 };
 
-/// At most one gap for each use in a \p Wanted file, possible by \p S; where
+/// Why a use that can lack a declaration is no suspect.
+enum class UseExcuse : uint8_t {
+  VendoredDeclaration,
+  NeverDeclared,
+  RefusedConfiguration,
+};
+
+/// Is told of the excused uses in one file.
+struct ExcuseListener {
+  llvm::function_ref<bool(const SourceFile &)> Wants;
+  llvm::function_ref<void(const SourceFile &, const Use &, UseExcuse)> Hear;
+};
+
+/// At most one for each use in a \p Wanted file, possible by \p S; where
 /// units differ, one in which \p Preferred can hold.
 std::vector<UndeclaredUse>
 findUndeclaredUses(SourceIndex &Index, NameIndex &Names, Solver &S,
                    Cond Preferred,
                    llvm::function_ref<bool(const SourceFile &)> Wanted,
-                   llvm::function_ref<bool(const Compilation &)> InFocus);
+                   llvm::function_ref<bool(const Compilation &)> InFocus,
+                   ExcuseListener Excused);
 
 } // namespace everyflag
 

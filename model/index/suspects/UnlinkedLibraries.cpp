@@ -74,18 +74,23 @@ std::vector<LinkSuspect> findLinkSuspects(Project &Subject,
   std::map<StringRef,
            llvm::MapVector<const SourceFile *, std::map<uint32_t, Cond>>>
       Calls;
+  std::map<std::pair<StringRef, const SourceFile *>, uint32_t> FirstOffsets;
   for (const auto &Entry : Index.visitsByFile()) {
     const SourceFile *File = Entry.first;
     if (!Index.claims(File) || !Subject.isWanted(*File) ||
         !Subject.isInFocus(*File))
       continue;
     for (const Mention &M : Subject.mentions(*File))
-      if (M.Row->Kind == "function")
+      if (M.Row->Kind == "function") {
         Calls[M.Row->Library][File][M.Arm] |= !whereAliased(Index, M.At->Word);
+        FirstOffsets.try_emplace({M.Row->Library, File}, M.At->Offset);
+      }
     for (const Token &T : File->Code)
       if (const auto It = Macros.find(T.Word); It != Macros.end())
-        for (const auto &[Library, When] : It->second)
+        for (const auto &[Library, When] : It->second) {
           Calls[Library][File][File->armAt(T.Offset)] |= When;
+          FirstOffsets.try_emplace({Library, File}, T.Offset);
+        }
   }
 
   llvm::StringSet<> InFocus;
@@ -121,8 +126,10 @@ std::vector<LinkSuspect> findLinkSuspects(Project &Subject,
           if (!Build.compiling().possible(Linked, Called))
             continue;
           LinkSuspect &S =
-              Suspects.insert({R.Unit, {&B, Library, R.Unit, Never, false}})
+              Suspects.insert({R.Unit, {&B, Library, R.Unit, Never, false, {}}})
                   .first->second;
+          if (!S.FirstCall.File || R.In == R.Unit->Root)
+            S.FirstCall = {File, FirstOffsets.at({Library, File})};
           // A call in the unit's own file is the likelier to be emitted.
           if (!S.Direct)
             S.When = R.In == R.Unit->Root ? Linked & Called

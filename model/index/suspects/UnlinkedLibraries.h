@@ -15,6 +15,11 @@ struct LinkSuspect {
   Cond When;
   /// Whether the unit's own file names a function of the library.
   bool Direct;
+  /// A call of the library in the unit, or a macro that expands to one.
+  struct {
+    const SourceFile *File;
+    uint32_t Offset;
+  } FirstCall;
 };
 
 /// Those of programs first; then by library and binary, the direct ones first.

@@ -164,15 +164,18 @@ std::vector<Symbol> neededSymbols(clang::ASTContext &Tree) {
   return Emission(Tree).run();
 }
 
-std::set<std::string> definedSymbols(clang::ASTContext &Tree) {
-  std::set<std::string> Result;
+DefinedSymbols definedSymbols(clang::ASTContext &Tree) {
+  DefinedSymbols Result;
   forEachGlobal(Tree.getTraversalScope(), [&](clang::DeclaratorDecl &D) {
     const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(&D);
     if (Function
             ? Function->isThisDeclarationADefinition()
             : llvm::cast<clang::VarDecl>(D).isThisDeclarationADefinition() !=
-                  clang::VarDecl::DeclarationOnly)
-      Result.insert(signatureOf(D));
+                  clang::VarDecl::DeclarationOnly) {
+      Result.Signatures.insert(signatureOf(D));
+      if (D.isInvalidDecl())
+        Result.InvalidNames.insert(D.getNameAsString());
+    }
   });
   return Result;
 }

@@ -26,8 +26,16 @@ inline auto fieldsOf(Symbol &S) {
 /// leaves out the inline functions and templates that it does not use.
 std::vector<Symbol> neededSymbols(clang::ASTContext &Tree);
 
-/// The signatures of what the unit defines outside classes and system headers.
-std::set<std::string> definedSymbols(clang::ASTContext &Tree);
+/// What the unit defines outside classes and system headers.
+struct DefinedSymbols {
+  std::set<std::string> Signatures;
+  /// Of the definitions that have errors, and so no signature to go by.
+  std::set<std::string> InvalidNames;
+};
+inline auto fieldsOf(DefinedSymbols &D) {
+  return std::tie(D.Signatures, D.InvalidNames);
+}
+DefinedSymbols definedSymbols(clang::ASTContext &Tree);
 
 } // namespace everyflag
 

@@ -1,5 +1,6 @@
 #include "model/verify/ast/UnusedNames.h"
 
+#include "model/verify/ast/StandInTypes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -45,9 +46,9 @@ private:
 
 /// An object whose constructor or destructor does something is in use already.
 bool isWarnedAbout(const clang::DeclaratorDecl &D) {
-  if (D.isInvalidDecl() || D.hasAttr<clang::UnusedAttr>() ||
-      D.hasAttr<clang::UsedAttr>() || D.hasAttr<clang::CleanupAttr>() ||
-      D.hasAttr<clang::ConstructorAttr>() || D.hasAttr<clang::DestructorAttr>())
+  if (D.hasAttr<clang::UnusedAttr>() || D.hasAttr<clang::UsedAttr>() ||
+      D.hasAttr<clang::CleanupAttr>() || D.hasAttr<clang::ConstructorAttr>() ||
+      D.hasAttr<clang::DestructorAttr>())
     return false;
   if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(&D))
     return !Function->isExternallyVisible() && !Function->isInlined() &&
@@ -81,6 +82,15 @@ bool isInPlainHostCode(const clang::Decl &D) {
                        !Function->hasAttr<clang::CUDAGlobalAttr>());
 }
 
+Warned whoWarnsOf(const clang::DeclaratorDecl &D) {
+  const bool IsObject = llvm::isa<clang::VarDecl>(D) &&
+                        !llvm::isa<clang::ParmVarDecl>(D) &&
+                        !D.getType()->isPointerType();
+  if (D.isInvalidDecl() || (IsObject && hasStandIn(D.getType())))
+    return Warned::Unknown;
+  return isInPlainHostCode(D) ? Warned::ByAll : Warned::BySome;
+}
+
 } // namespace
 
 UnusedNames unusedNames(clang::ASTContext &Tree) {
@@ -93,7 +103,7 @@ UnusedNames unusedNames(clang::ASTContext &Tree) {
         (!D->isReferenced() || Found.Assigned.contains(D)) &&
         D->getLocation().isFileID() && isWarnedAbout(*D))
       Result[{pathOf(Sources, D->getLocation()),
-              Sources.getFileOffset(D->getLocation())}] = isInPlainHostCode(*D);
+              Sources.getFileOffset(D->getLocation())}] = whoWarnsOf(*D);
   return Result;
 }
 

@@ -8,9 +8,15 @@
 
 namespace everyflag {
 
-/// By file and offset, the names that are unused; with whether every compiler
-/// says so. They differ on templates and on device code.
-using UnusedNames = std::map<std::pair<std::string, uint32_t>, bool>;
+/// Which compilers warn of a name that nothing reads.
+enum class Warned : uint8_t {
+  ByAll,
+  BySome,  ///< They differ on templates and on device code.
+  Unknown, ///< Its type was not read, and may have a constructor that works.
+};
+
+/// By file and offset.
+using UnusedNames = std::map<std::pair<std::string, uint32_t>, Warned>;
 UnusedNames unusedNames(clang::ASTContext &Tree);
 
 } // namespace everyflag

@@ -1,26 +1,26 @@
-#include "checks/branch/Deep.h"
+#include "model/verify/PairwiseErrors.h"
 
 #include "model/logic/Pairs.h"
+#include "model/verify/Claims.h"
 #include "model/verify/Render.h"
-#include "llvm/ADT/StringExtras.h"
 #include <numeric>
 
 using llvm::StringRef;
 
 namespace everyflag {
 
-void yieldToOthers(Finding &F, const Evidence &Proof) {
-  Evaluator Holds(Proof.Build->Index.logic(), Proof.Example.Values);
-  for (const Reached &R : Proof.Unit->visits())
-    if (Holds(R.When))
-      F.Alongside.insert(R.In->File->place(0).File);
-}
-
 namespace {
+
+struct DeepRun {
+  Verifier &Clang;
+  Project &Subject;
+  bool OnlyChangedFiles;
+  std::vector<PairwiseError> Found;
+};
 
 class DeepUnit {
 public:
-  DeepUnit(Context &C, IndexedBuild &Build, const Compilation &Unit)
+  DeepUnit(DeepRun &C, IndexedBuild &Build, const Compilation &Unit)
       : C(C), Build(Build), L(Build.Index.logic()), Unit(Unit),
         Visits(Unit.visits()), Given(Unit.When & Build.plain()) {
     // The usual machine has what the build looks for.
@@ -48,26 +48,29 @@ public:
 
   std::vector<Configuration> Cover;
 
-  ParseInput inputFor(const Configuration &Values) const {
-    ParseInput Input = render(Build.Index, Unit, Values);
-    Input.AllInstances = true;
-    Input.WithPreamble = C.Brief;
-    for (const Reached &R : Visits)
-      if (C.Brief ? C.Subject.isChanged(*R.In->File)
-                  : C.Subject.isWanted(*R.In->File))
-        Input.WithBodies.insert(R.In->File->Path);
-    return Input;
+  Question questionFor(const Configuration &Values) const {
+    return questionIn(
+        Build, Unit, Values, wholeParse([this](ParseInput &Input) {
+          Input.AllInstances = true;
+          Input.WithPreamble = C.OnlyChangedFiles;
+          Input.WithBodies.insert(Input.Main);
+          for (const Reached &R : Visits)
+            if (C.OnlyChangedFiles ? C.Subject.isChanged(*R.In->File)
+                                   : C.Subject.isWanted(*R.In->File))
+              Input.WithBodies.insert(R.In->File->Path);
+        }));
   }
 
   /// \p Results are those of the cover.
-  void judge(llvm::ArrayRef<ParseResult> Results,
+  void judge(llvm::ArrayRef<Answer> Results,
              std::set<std::pair<std::string, uint32_t>> &Reported) {
     for (const auto [Values, Result] : llvm::zip(Cover, Results)) {
-      const CompileError *E = trusted(Result, Values);
+      const CompileError *E =
+          Result.Parse ? trusted(*Result.Parse, Values) : nullptr;
       if (!E || Reported.contains({E->File, E->Offset}))
         continue;
-      const bool InAll = llvm::all_of(Results, [&](const ParseResult &Other) {
-        return llvm::is_contained(Other.Errors, *E);
+      const bool InAll = llvm::all_of(Results, [&](const Answer &Other) {
+        return !Other.Parse || llvm::is_contained(Other.Parse->Errors, *E);
       });
       if (!InAll || Build.compiling().possible(!Unit.When, Build.plain())) {
         Reported.emplace(E->File, E->Offset);
@@ -109,9 +112,7 @@ private:
     const auto IsDoubtful = [](StringRef Word) {
       return sdkMayDeclare(Word) || Word.contains(UnknownName);
     };
-    llvm::SmallVector<StringRef> Words;
-    llvm::SplitString(E.Message, Words, " '<>(),*&:;");
-    return llvm::any_of(Words, IsDoubtful) || File.Template ||
+    return E.IsTainted || llvm::any_of(E.Names, IsDoubtful) || File.Template ||
            llvm::any_of(File.codeIn(File.armAt(E.Offset)), [&](const Token &T) {
              return T.is(tok::identifier) && IsDoubtful(T.text()) &&
                     File.place(T.Offset).Line == Line;
@@ -124,7 +125,7 @@ private:
                               const Configuration &Values) const {
     const auto First = llvm::find_if(
         Result.Errors, [](const CompileError &E) { return !E.IsStrictness; });
-    if (Result.Crashed || First == Result.Errors.end() ||
+    if (First == Result.Errors.end() ||
         !unreadHeaders(Build.Index, Unit, Values).empty())
       return nullptr;
     const Visit *V = visitOf(*First, Values);
@@ -135,8 +136,8 @@ private:
   }
 
   bool shows(const CompileError &E, const Configuration &Values) {
-    const auto Results = C.parse(1, [&](size_t) { return inputFor(Values); });
-    return !Results.empty() && llvm::is_contained(Results.front().Errors, E);
+    const Answer A = C.Clang.followUp(questionFor(Values));
+    return A.Parse && llvm::is_contained(A.Parse->Errors, E);
   }
 
   /// Leaves out each setting of \p Values that the error can do without.
@@ -169,20 +170,11 @@ private:
     const uint32_t Arm = V.File->armAt(E.Offset);
     const Cond When = narrow(E, Values, Unit.whereReaching(V) & V.Arms[Arm]);
     const auto Example = findWitness(Build.compiling(), When);
-    if (!Example)
-      return;
-    const Evidence Proof{&Build, When, *Example, &V, &Unit};
-    if (Proof.needsUnknown() || !shows(E, Example->Values))
-      return;
-    Finding &F =
-        C.report(InWholeCover ? Severity::Warning : Proof.severity(),
-                 V.File->place(E.Offset), 1, E.Message + " " + Proof.phrase());
-    Proof.describe(F);
-    restOn(F, *V.File, Arm);
-    yieldToOthers(F, Proof);
+    if (Example && shows(E, Example->Values))
+      C.Found.push_back({E, &Unit, &V, When, *Example, InWholeCover});
   }
 
-  Context &C;
+  DeepRun &C;
   IndexedBuild &Build;
   Logic &L;
   const Compilation &Unit;
@@ -193,7 +185,11 @@ private:
 
 } // namespace
 
-void parseDeeply(Context &C, IndexedBuild &Build) {
+std::vector<PairwiseError> findPairwiseErrors(Verifier &Clang, Project &Subject,
+                                              IndexedBuild &Build,
+                                              bool OnlyChangedFiles,
+                                              std::vector<Unchecked> &Skipped) {
+  DeepRun C{Clang, Subject, OnlyChangedFiles, {}};
   // Enough to keep the threads busy.
   constexpr size_t UnitsAtOnce = 16;
   std::set<std::pair<std::string, uint32_t>> Reported;
@@ -209,27 +205,30 @@ void parseDeeply(Context &C, IndexedBuild &Build) {
     return Seen.size() > Before;
   };
   for (llvm::ArrayRef<Compilation> Rest = Build.Index.compilations();
-       !Rest.empty() && !C.Failure;) {
+       !Rest.empty() && !Clang.Failure;) {
     std::deque<DeepUnit> Units;
-    std::vector<std::pair<const DeepUnit *, const Configuration *>> Parses;
+    std::vector<Question> Parses;
     while (!Rest.empty() && Units.size() < UnitsAtOnce)
       if (const Compilation &Unit = Rest.consume_front();
           Unit.isClaimed() && C.Subject.isInFocus(Unit) &&
           C.Subject.isWanted(*Unit.Root->File) &&
-          !C.Subject.unreadConfigHeader(Unit) && (!C.Brief || IsNeeded(Unit)))
+          !C.Subject.unreadConfigHeader(Unit) &&
+          (!C.OnlyChangedFiles || IsNeeded(Unit)))
         for (const Configuration &Values :
              Units.emplace_back(C, Build, Unit).Cover)
-          Parses.emplace_back(&Units.back(), &Values);
-    const std::vector<ParseResult> Results =
-        C.parse(Parses.size(), [&](size_t Index) {
-          return Parses[Index].first->inputFor(*Parses[Index].second);
-        });
-    llvm::ArrayRef<ParseResult> Left = Results;
+          Parses.push_back(Units.back().questionFor(Values));
+    const std::vector<Answer> Results = Clang.answer(Parses);
+    for (const auto [Q, A] : llvm::zip_equal(Parses, Results))
+      if (A.Is == Verdict::Unknown)
+        Skipped.push_back(
+            {{Q.Unit->Root->File->place(0).File}, A.Reason, A.Reached});
+    llvm::ArrayRef<Answer> Left = Results;
     for (DeepUnit &Each : Units) {
       Each.judge(Left.take_front(Each.Cover.size()), Reported);
       Left = Left.drop_front(std::min(Left.size(), Each.Cover.size()));
     }
   }
+  return std::move(C.Found);
 }
 
 } // namespace everyflag

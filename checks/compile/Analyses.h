@@ -1,0 +1,25 @@
+// The analyses that report as compile-error, each in a file of its own.
+
+#ifndef EVERYFLAG_CHECKS_COMPILE_ANALYSES_H
+#define EVERYFLAG_CHECKS_COMPILE_ANALYSES_H
+
+#include "checks/Context.h"
+
+namespace everyflag {
+
+inline constexpr Exemption UnusualMachine{
+    "unusual-machine",
+    "The project's own header is missing only if a probe fails or on an "
+    "unusual machine, where it may come from elsewhere."};
+
+void checkBrackets(Context &C, IndexedBuild &Build, const SourceFile &File);
+void checkRedeclarations(Context &C, IndexedBuild &Build,
+                         const SourceFile &File);
+void checkMissingHeaders(Context &C, IndexedBuild &Build);
+void checkMissingAliases(Context &C, IndexedBuild &Build);
+/// For `--deep`.
+void checkWholeUnits(Context &C, IndexedBuild &Build);
+
+} // namespace everyflag
+
+#endif

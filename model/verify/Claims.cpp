@@ -1,0 +1,310 @@
+#include "model/verify/Claims.h"
+
+#include "model/verify/Render.h"
+#include "model/verify/ast/SdkReferences.h"
+#include "model/verify/ast/Symbols.h"
+#include "model/verify/ast/UnusedNames.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+namespace {
+
+/// Most claims are two short functions, with no state but what they capture.
+class SimpleClaim : public Claim {
+public:
+  using Preparer = std::function<void(ParseInput &)>;
+  using Judge = std::function<Judgement(const ParseResult &)>;
+
+  SimpleClaim(Preparer Prepare, Judge Decide, bool Shares = true)
+      : Prepare(std::move(Prepare)), Decide(std::move(Decide)), Shares(Shares) {
+  }
+
+  void prepare(ParseInput &Input) const override { Prepare(Input); }
+  Judgement judge(const ParseResult &Result) const override {
+    return Decide(Result);
+  }
+  bool sharesParses() const override { return Shares; }
+
+private:
+  Preparer Prepare;
+  Judge Decide;
+  bool Shares;
+};
+
+WatchedName watched(const NameInFile &Uses, uint32_t Offset) {
+  return {Uses.File->Path, Offset, Uses.Word->getName().str()};
+}
+
+void watch(ParseInput &Input, const NameInFile &Uses) {
+  for (const uint32_t Offset : Uses.Offsets)
+    Input.Watched.insert(watched(Uses, Offset));
+}
+
+/// Has the functions around the uses parsed, and the uses followed.
+void watchInBodies(ParseInput &Input, NameIndex &Names,
+                   const NameInFile &Uses) {
+  watch(Input, Uses);
+  for (const uint32_t Offset : Uses.Offsets)
+    focusOn(Input, *Uses.File, Names.outline(*Uses.File), Offset);
+}
+
+void parseAllBodies(ParseInput &Input) {
+  Input.WithBodies.insert_range(llvm::make_first_range(Input.Files));
+}
+
+Judgement confirmedAt(const NameInFile &Uses, uint32_t Offset,
+                      std::string Detail = "") {
+  return {Verdict::Confirmed, "", Uses.File->Path, Offset, std::move(Detail)};
+}
+
+Judgement spoiled() {
+  return {Verdict::Unknown, "Clang loses this code after other errors, which "
+                            "a header that is not read can cause"};
+}
+
+/// For a parse that does not show the fault. \p IfResolved says what it means
+/// that the name is in the tree.
+Judgement judgeByFate(const ParseResult &Result, const NameInFile &Uses,
+                      StringRef IfResolved) {
+  NameFate Best = NameFate::Unseen;
+  for (const uint32_t Offset : Uses.Offsets)
+    Best = std::max(Best, Result.Fates.at(watched(Uses, Offset)));
+  switch (Best) {
+  case NameFate::Resolved:
+    return {Verdict::Refuted, IfResolved.str()};
+  case NameFate::Dropped:
+    return {Verdict::Refuted, "a macro leaves it out"};
+  case NameFate::Dependent:
+    return {Verdict::Unknown, "it depends on a template's argument, and the "
+                              "parse has no instance of the template"};
+  case NameFate::Lost:
+    return spoiled();
+  case NameFate::Unseen:
+    return {Verdict::Unknown, "Clang does not come to this line"};
+  }
+  llvm_unreachable("all fates are listed");
+}
+
+class UnbalancedBrackets : public Claim {
+public:
+  UnbalancedBrackets(const SourceFile &File, bool HasControl)
+      : File(File), HasControl(HasControl) {}
+
+  void prepare(ParseInput &Input) const override {
+    Input.WithBodies.insert_range(std::array{File.Path, Input.Main});
+  }
+  Judgement judge(const ParseResult &Result) const override {
+    if (llvm::none_of(Result.Errors, std::mem_fn(&CompileError::isSyntax)))
+      return {Verdict::Refuted, "the whole unit parses"};
+    if (HasControl || llvm::any_of(Result.Errors, [](const CompileError &E) {
+          return E.Kind == ErrorKind::UnbalancedBrace;
+        }))
+      return {Verdict::Confirmed};
+    return spoiled();
+  }
+  bool isGone(const ParseResult &Faulty,
+              const ParseResult &Control) const override {
+    return llvm::any_of(Faulty.Errors, [&](const CompileError &E) {
+      return E.isSyntax() && !llvm::is_contained(Control.Errors, E);
+    });
+  }
+  /// Another's function bodies could have syntax errors that the control lacks.
+  bool sharesParses() const override { return false; }
+
+private:
+  const SourceFile &File;
+  bool HasControl;
+};
+
+bool rejects(const CompileError &E, const NameInFile &Uses, uint32_t Offset,
+             bool MayBeMacro) {
+  const SourceFile &File = *Uses.File;
+  if (E.File != File.Path ||
+      File.place(E.Offset).Line != File.place(Offset).Line)
+    return false;
+  // A missing macro can be blamed on the token after it.
+  if (MayBeMacro && E.Offset >= Offset)
+    return true;
+  return (E.Kind == ErrorKind::Undeclared || E.Kind == ErrorKind::NoOverload) &&
+         (E.Names.empty() ? E.Offset == Offset
+                          : llvm::is_contained(E.Names, Uses.Word->getName()));
+}
+
+} // namespace
+
+ClaimPtr undeclaredName(NameIndex &Names, const NameInFile &Uses,
+                        bool MayBeMacro, bool IsScoped) {
+  return std::make_shared<SimpleClaim>(
+      [&Names, Uses, IsScoped](ParseInput &Input) {
+        watchInBodies(Input, Names, Uses);
+        if (IsScoped)
+          Input.Doubted.push_back(Uses.Word->getName().str());
+      },
+      [Uses, MayBeMacro](const ParseResult &Result) -> Judgement {
+        bool IsForeign = false;
+        for (const uint32_t Offset : Uses.Offsets)
+          for (const CompileError &E : Result.Errors) {
+            if (!rejects(E, Uses, Offset, MayBeMacro))
+              continue;
+            if (!E.IsTainted)
+              return confirmedAt(Uses, Offset);
+            IsForeign |= E.Kind == ErrorKind::Undeclared;
+          }
+        if (IsForeign)
+          return {Verdict::Refuted, "it is a member of another project's type"};
+        return judgeByFate(Result, Uses, "it is declared");
+      });
+}
+
+ClaimPtr redeclaredName(NameIndex &Names, const NameInFile &Declaration) {
+  return std::make_shared<SimpleClaim>(
+      [&Names, Declaration](ParseInput &Input) {
+        watchInBodies(Input, Names, Declaration);
+      },
+      [Declaration](const ParseResult &Result) {
+        const uint32_t Offset = Declaration.Offsets.front();
+        for (const CompileError &E : Result.Errors)
+          if (E.Kind == ErrorKind::Redeclared && !E.IsTainted &&
+              E.File == Declaration.File->Path && E.Offset == Offset)
+            return confirmedAt(Declaration, Offset);
+        return judgeByFate(Result, Declaration, "the two do not clash");
+      });
+}
+
+ClaimPtr unbalancedBrackets(const SourceFile &File, bool HasControl) {
+  return std::make_shared<UnbalancedBrackets>(File, HasControl);
+}
+
+ClaimPtr unusedName(NameIndex &Names, const NameInFile &Declaration) {
+  const SourceFile &File = *Declaration.File;
+  const uint32_t Offset = Declaration.Offsets.front();
+  return std::make_shared<SimpleClaim>(
+      [&Names, &File, Offset, Declaration](ParseInput &Input) {
+        Input.Extractors.insert(Extractor::of<unusedNames>());
+        watchInBodies(Input, Names, Declaration);
+        // Only its own function can read a local.
+        const uint32_t Position = File.positionAt(Offset);
+        const Region *Function = Names.outline(File).functionAround(Position);
+        if (!Function || Function->Begin == Position)
+          Input.WithBodies.insert_range(std::array{File.Path, Input.Main});
+      },
+      [&File, Offset, Declaration](const ParseResult &Result) -> Judgement {
+        const UnusedNames Unused = Result.extracted<unusedNames>();
+        const auto It = Unused.find({File.Path, Offset});
+        if (It == Unused.end())
+          return judgeByFate(Result, Declaration,
+                             "it is read, or no compiler warns of it");
+        if (It->second == Warned::Unknown)
+          return {Verdict::Unknown,
+                  "its type is from a header that is not read"};
+        return confirmedAt(
+            Declaration, Offset,
+            It->second == Warned::BySome ? SomeCompilersOnly.str() : "");
+      });
+}
+
+ClaimPtr usedField(NameIndex &Names, const NameInFile &Use,
+                   const ApiName &Field) {
+  return std::make_shared<SimpleClaim>(
+      [&Names, Use](ParseInput &Input) {
+        Input.Extractors.insert(Extractor::of<versionedFields>());
+        watchInBodies(Input, Names, Use);
+      },
+      [Use, &Field](const ParseResult &Result) {
+        for (const Reference &R : Result.extracted<versionedFields>())
+          if (&R.row() == &Field && R.File == Use.File->Path &&
+              R.Offset == Use.Offsets.front())
+            return confirmedAt(Use, R.Offset);
+        return judgeByFate(Result, Use, "it is a member of another type");
+      });
+}
+
+ClaimPtr neededSymbol(const NameInFile &Use, Name Owner) {
+  return std::make_shared<SimpleClaim>(
+      [Use](ParseInput &Input) {
+        Input.Extractors.insert(Extractor::of<neededSymbols>());
+        parseAllBodies(Input);
+        watch(Input, Use);
+      },
+      [Use, Owner](const ParseResult &Result) {
+        // A use in a template or a macro may stand in another file.
+        const auto Distance = [&](const Symbol &Each) {
+          return std::pair(
+              Each.File != Use.File->Path,
+              std::abs(int64_t{Each.Offset} - Use.Offsets.front()));
+        };
+        std::optional<Symbol> Nearest;
+        for (Symbol &Each : Result.extracted<neededSymbols>())
+          if (Each.Name == Use.Word->getName() &&
+              Each.Owner == (Owner ? Owner->getName() : "") &&
+              (!Nearest || Distance(Each) < Distance(*Nearest)))
+            Nearest = std::move(Each);
+        return Nearest
+                   ? confirmedAt(Use, Use.Offsets.front(), Nearest->Signature)
+                   : judgeByFate(Result, Use,
+                                 "the object file does not need it");
+      });
+}
+
+ClaimPtr definedSymbol(StringRef Word, std::string Signature) {
+  return std::make_shared<SimpleClaim>(
+      [](ParseInput &Input) {
+        Input.Extractors.insert(Extractor::of<definedSymbols>());
+      },
+      [Word, Signature =
+                 std::move(Signature)](const ParseResult &Result) -> Judgement {
+        const DefinedSymbols Defined = Result.extracted<definedSymbols>();
+        if (Defined.Signatures.contains(Signature))
+          return {Verdict::Confirmed};
+        if (Defined.InvalidNames.contains(Word.str()))
+          return spoiled();
+        return {Verdict::Refuted, "the unit does not define it"};
+      });
+}
+
+ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
+                       const Compilation &Unit, StringRef Library) {
+  const auto ForEachCall = [&Subject, &Unit, Library](auto Visit) {
+    for (const Reached &R : Unit.visits())
+      if (Subject.isWanted(*R.In->File))
+        for (const Mention &M : Subject.mentions(*R.In->File))
+          if (M.Row->Library == Library && M.Row->Kind == "function")
+            Visit(watched({*R.In->File, *M.At}, M.At->Offset));
+  };
+  return std::make_shared<SimpleClaim>(
+      [ForEachCall](ParseInput &Input) {
+        Input.Extractors.insert(Extractor::of<emittedCalls>());
+        parseAllBodies(Input);
+        ForEachCall(
+            [&](WatchedName Call) { Input.Watched.insert(std::move(Call)); });
+      },
+      [&Subject, &Build, Library,
+       ForEachCall](const ParseResult &Result) -> Judgement {
+        for (const Reference &Call : Result.extracted<emittedCalls>()) {
+          const StringRef Word = Call.row().Name;
+          const SourceFile *File = Call.row().Library == Library
+                                       ? Build.Index.Scope.load(Call.File)
+                                       : nullptr;
+          if (File && Subject.isWanted(*File) &&
+              !Subject.names().declares(Subject.Code.Words.name(Word)))
+            return {Verdict::Confirmed, "", Call.File, Call.Offset, Word.str()};
+        }
+        bool AnyLost = false;
+        ForEachCall([&](const WatchedName &Call) {
+          AnyLost |= Result.Fates.at(Call) == NameFate::Lost;
+        });
+        return AnyLost ? spoiled()
+                       : Judgement{Verdict::Refuted,
+                                   "the object file has none of the calls"};
+      });
+}
+
+ClaimPtr wholeParse(std::function<void(ParseInput &)> Prepare) {
+  return std::make_shared<SimpleClaim>(
+      std::move(Prepare),
+      [](const ParseResult &) { return Judgement{Verdict::Confirmed}; }, false);
+}
+
+} // namespace everyflag

@@ -1,0 +1,273 @@
+#include "model/verify/Verifier.h"
+
+#include "model/build/Unread.h"
+#include "model/support/Invariant.h"
+#include "model/verify/Render.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
+
+using llvm::ArrayRef;
+
+namespace everyflag {
+
+static uint64_t hashOfText(const ParseInput &Input) {
+  Packer Parts;
+  for (const auto &[Path, Text] : Input.Files)
+    Parts.put(std::pair(Path, llvm::xxh3_64bits(Text)));
+  return llvm::xxh3_64bits(
+      pack(Parts.Bytes, Input.Main, Input.Language, Input.Arguments));
+}
+
+ParseInput Verifier::inputFor(const PlannedParse &Step,
+                              ArrayRef<Question> Questions) {
+  ParseInput Input = render(Step.Build->Index, *Step.Unit, Step.Values);
+  Evaluator Holds(Step.Build->Index.logic(), Step.Values);
+  // Where all is read, a name that nothing declares is a fault.
+  if (!Step.Unit->isClaimed() ||
+      Holds(whereUnread(Step.Build->Model, Facts::Macros,
+                        &Step.Unit->Start->Command)) ||
+      !unreadHeaders(Step.Build->Index, *Step.Unit, Step.Values).empty()) {
+    std::vector<const SourceFile *> Files;
+    for (const auto &[V, When] : Step.Unit->visits())
+      if (Holds(When))
+        Files.push_back(V->File);
+    if (!Foreign)
+      Foreign.emplace(Subject);
+    Foreign->declare(Files, Input);
+  }
+  for (const size_t Index : Step.Questions)
+    Questions[Index].Sought->prepare(Input);
+  return Input;
+}
+
+std::vector<Verifier::Parsed> Verifier::parseAll(ArrayRef<PlannedParse> Plan,
+                                                 ArrayRef<Question> Questions) {
+  std::vector<Parsed> All(Plan.size());
+  std::vector<CompiledCode> Code(Plan.size());
+  auto Results = Clang.run(Failure ? 0 : Plan.size(), [&](size_t Index) {
+    const PlannedParse &Step = Plan[Index];
+    ParseInput Input = inputFor(Step, Questions);
+    Evaluator Holds(Step.Build->Index.logic(), Step.Values);
+    Code[Index] = compiledBy(Input, Subject, *Step.Unit, Holds, Watched);
+    All[Index].TextHash = hashOfText(Input);
+    for (const auto &[Path, Text] : Input.Files)
+      All[Index].Bytes += isWithin(Input.Root, Path) ? Text.size() : 0;
+    return Input;
+  });
+  if (!Results)
+    Failure = llvm::toString(Results.takeError());
+  for (size_t Index = 0; Index < Plan.size(); ++Index) {
+    ParseResult Result;
+    Result.Crashed = true;
+    if (!Failure)
+      Result = std::move((*Results)[Index]);
+    GaveUpParse |= Result.Crashed;
+    if (!Result.Crashed)
+      Compiled.merge(std::move(Code[Index]));
+    All[Index].Result = std::make_shared<ParseResult>(std::move(Result));
+  }
+  return All;
+}
+
+static Answer unparsed(const Question &Q, const Project &Subject) {
+  return {
+      {Verdict::Unknown, "Clang crashed on " +
+                             relativePath(Subject.Code.Files.root(),
+                                          Q.Unit->Root->File->place(0).File) +
+                             ", or ran out of time or memory"},
+      Limit::ParseSeconds};
+}
+
+/// Takes the questions of one call of answer() through their three parses.
+class Verifier::Batch {
+public:
+  Batch(Verifier &Owner, ArrayRef<Question> Questions)
+      : Owner(Owner), Questions(Questions), Answers(Questions.size()),
+        Hashes(Questions.size()), Queue(Questions) {}
+
+  std::vector<Answer> run() {
+    // Enough to keep many cores busy, and few enough to stop near a limit.
+    constexpr size_t ParsesAtOnce = 16;
+    while (!reachedLimit() && !Owner.Failure) {
+      const std::vector<PlannedParse> Plan =
+          Queue.next(Owner.IsExhaustive
+                         ? ParsesAtOnce
+                         : std::min(ParsesAtOnce,
+                                    limit(Limit::Parses) - Owner.FirstLooks));
+      if (Plan.empty())
+        break;
+      Owner.FirstLooks += Plan.size();
+      Owner.BytesOfFirstLooks += look(Plan);
+      confirm(Plan);
+    }
+    for (const size_t Index : Queue.waiting())
+      Answers[Index] = {
+          {Verdict::Unknown, "there are too many suspects to parse"},
+          reachedLimit()};
+    keepOneForEachCause();
+    return std::move(Answers);
+  }
+
+private:
+  std::optional<Limit> reachedLimit() const {
+    if (Owner.IsExhaustive)
+      return std::nullopt;
+    if (Owner.FirstLooks >= limit(Limit::Parses))
+      return Limit::Parses;
+    if (Owner.BytesOfFirstLooks >> 20 >= limit(Limit::ParsedMebibytes))
+      return Limit::ParsedMebibytes;
+    return std::nullopt;
+  }
+
+  /// Has each question judged by its parse. Returns the bytes that were parsed.
+  size_t look(ArrayRef<PlannedParse> Plan) {
+    size_t Bytes = 0;
+    for (const auto &[Step, Done] :
+         llvm::zip_equal(Plan, Owner.parseAll(Plan, Questions))) {
+      Bytes += Done.Bytes;
+      for (const size_t Index : Step.Questions) {
+        Answer &A = Answers[Index];
+        Hashes[Index] = Done.TextHash;
+        if (Done.Result->Crashed)
+          A = unparsed(Questions[Index], Owner.Subject);
+        else
+          static_cast<Judgement &>(A) =
+              Questions[Index].Sought->judge(*Done.Result);
+        A.Parse = A.Is == Verdict::Confirmed ? Done.Result : nullptr;
+      }
+    }
+    return Bytes;
+  }
+
+  /// Parses in which questions are gathered by the text that they need.
+  struct SharedPlan {
+    std::vector<PlannedParse> Steps;
+    std::map<std::pair<const Compilation *, uint64_t>, size_t> ByText;
+  };
+  /// Does nothing if that is the text which the question was last judged in.
+  void addTo(SharedPlan &Plan, size_t Index, const Configuration &Values,
+             bool IsControl) {
+    const Question &Q = Questions[Index];
+    const PlannedParse Step{Q.Build, Q.Unit, Values, {}};
+    const uint64_t Hash = hashOfText(Owner.inputFor(Step, Questions));
+    if (Hash == Hashes[Index] && !IsControl)
+      return;
+    const auto [It, New] =
+        Plan.ByText.try_emplace({Q.Unit, Hash}, Plan.Steps.size());
+    if (New)
+      Plan.Steps.push_back(Step);
+    Plan.Steps[It->second].Questions.push_back(Index);
+  }
+
+  /// Of the questions that showed in \p FirstLooks, those with one cause go one
+  /// after the other, and all others together.
+  void confirm(ArrayRef<PlannedParse> FirstLooks) {
+    std::vector<size_t> Shown;
+    for (const PlannedParse &Step : FirstLooks)
+      llvm::copy_if(Step.Questions, std::back_inserter(Shown), [&](size_t I) {
+        return Answers[I].Is == Verdict::Confirmed;
+      });
+    llvm::sort(Shown);
+    while (!Shown.empty()) {
+      std::vector<size_t> Now, Later;
+      llvm::StringSet<> Busy;
+      for (const size_t Index : Shown) {
+        const std::string &Cause = Questions[Index].Cause;
+        if (Settled.contains(Cause))
+          Answers[Index] = {{Verdict::SameCause}};
+        else
+          (Cause.empty() || Busy.insert(Cause).second ? Now : Later)
+              .push_back(Index);
+      }
+      lookInWitnesses(Now);
+      lookInControls(Now);
+      for (const size_t Index : Now)
+        if (Answers[Index].Is == Verdict::Confirmed)
+          settle(Questions[Index].Cause);
+      Shown = std::move(Later);
+    }
+  }
+
+  void lookInWitnesses(ArrayRef<size_t> Indices) {
+    SharedPlan Plan;
+    for (const size_t Index : Indices) {
+      const Question &Q = Questions[Index];
+      std::optional<Witness> Example =
+          Q.Example ? Q.Example
+                    : findWitness(Q.Build->compiling(), Q.When, Q.Avoided);
+      if (!Example) {
+        Answers[Index] = {
+            {Verdict::Unknown, "its condition is too hard for the solver"}};
+        continue;
+      }
+      if (!Q.When.isFalse())
+        addTo(Plan, Index, Example->Values, false);
+      Answers[Index].Example = std::move(*Example);
+    }
+    look(Plan.Steps);
+  }
+
+  void lookInControls(ArrayRef<size_t> Indices) {
+    SharedPlan Plan;
+    for (const size_t Index : Indices) {
+      const Question &Q = Questions[Index];
+      Answer &A = Answers[Index];
+      if (A.Is == Verdict::Confirmed)
+        A.Control =
+            findNearest(Q.Build->Index.Scope.S, Q.Control, A.Example.Values);
+      if (A.Control)
+        addTo(Plan, Index, *A.Control, true);
+    }
+    for (const auto &[Step, Done] :
+         llvm::zip_equal(Plan.Steps, Owner.parseAll(Plan.Steps, Questions)))
+      for (const size_t Index : Step.Questions) {
+        const Question &Q = Questions[Index];
+        if (Done.Result->Crashed)
+          Answers[Index] = unparsed(Q, Owner.Subject);
+        else if (!Q.Sought->isGone(*Answers[Index].Parse, *Done.Result))
+          Answers[Index] = {{Verdict::Unknown,
+                             "Clang has the same error where there should be "
+                             "none, so it misreads this code"}};
+      }
+  }
+
+  void settle(const std::string &Cause) {
+    if (Cause.empty())
+      return;
+    Settled.insert(Cause);
+    for (const size_t Index : Queue.withdraw(Cause))
+      Answers[Index] = {{Verdict::SameCause}};
+  }
+
+  /// A question that was left open does not matter once its cause is found.
+  void keepOneForEachCause() {
+    for (auto [Q, A] : llvm::zip_equal(Questions, Answers)) {
+      if (A.Is == Verdict::Unknown && Settled.contains(Q.Cause))
+        A = {{Verdict::SameCause}};
+      EVERYFLAG_INVARIANT(A.Is != Verdict::Confirmed || !A.Parse->Crashed,
+                          "a parse that crashed confirms nothing");
+      EVERYFLAG_INVARIANT(A.Is != Verdict::Unknown || !A.Reason.empty(),
+                          "an Unknown answer says why");
+    }
+  }
+
+  Verifier &Owner;
+  ArrayRef<Question> Questions;
+  std::vector<Answer> Answers;
+  /// For each question, of the text that it was last judged in.
+  std::vector<uint64_t> Hashes;
+  Scheduler Queue;
+  llvm::StringSet<> Settled;
+};
+
+std::vector<Answer> Verifier::answer(ArrayRef<Question> Questions) {
+  return Batch(*this, Questions).run();
+}
+
+Answer Verifier::followUp(const Question &Q) {
+  EVERYFLAG_INVARIANT(Q.When.isFalse(), "a follow-up has one configuration");
+  const llvm::SaveAndRestore Unlimited(IsExhaustive, true);
+  return answer(Q).front();
+}
+
+} // namespace everyflag
