@@ -86,7 +86,8 @@ bool Context::isWatched(const SourceFile &File) const {
 
 void Context::dismiss(const Suspect &S, const llvm::Twine &Outcome) {
   if (!Clang.Watched.File.empty() && S.isOnLine(Clang.Watched))
-    Results.Dismissed.insert({Current->Id.str(), S.That, Outcome.str()});
+    Results.Dismissed.insert(
+        {Current->Id.str(), "asked whether " + S.That, Outcome.str()});
 }
 
 void Context::drop(const Suspect &S, const Exemption &Why) {

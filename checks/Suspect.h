@@ -41,7 +41,9 @@ struct Suspect {
 
 /// For `why`: a suspect on its line that is not reported.
 struct Dismissal {
-  std::string Check, That;
+  std::string Check;
+  /// As in "asked whether 'pool' can be undeclared".
+  std::string That;
   /// As in "Clang refutes it: it is declared".
   std::string Outcome;
   auto operator<=>(const Dismissal &) const = default;

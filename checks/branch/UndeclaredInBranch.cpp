@@ -174,6 +174,10 @@ std::vector<UndeclaredUse> findSuspects(Context &C, IndexedBuild &Build) {
   llvm::erase_if(Uses, [&](const UndeclaredUse &U) {
     return !C.Subject.isWanted(*U.At->File, Build) || !isAffected(C.Subject, U);
   });
+  llvm::stable_sort(Uses, [](const UndeclaredUse &A, const UndeclaredUse &B) {
+    return std::tie(A.At->File->Path, A.What->Offsets.front()) <
+           std::tie(B.At->File->Path, B.What->Offsets.front());
+  });
   // The least likely is a member of a class that the tokens do not tell.
   std::ranges::stable_partition(Uses, [](const UndeclaredUse &U) {
     return llvm::any_of(U.Nearby, [&](const Declarer *D) {

@@ -56,7 +56,8 @@ void report(Context &C, Evidence Proof, const LinkSuspect &S,
     F.Reproduce.reset();
 }
 
-void examine(Context &C, IndexedBuild &Build, const LinkSuspect &S,
+/// False if it is dropped without a question.
+bool examine(Context &C, IndexedBuild &Build, const LinkSuspect &S,
              const std::shared_ptr<ReportedTargets> &Reported) {
   // A shared library links all the same, and the fault shows in a program.
   const Binary *Failing = S.Linked;
@@ -64,8 +65,10 @@ void examine(Context &C, IndexedBuild &Build, const LinkSuspect &S,
   if (!Build.compiling().possible(When))
     std::tie(Failing, When) =
         programBrokenBy(Build, *S.Linked, S.Library, S.When);
-  if (!Failing && !whereUsed(Build.Model, *S.Linked).isFalse())
-    return C.drop(suspectOf(Build, S), LinkedByPrograms);
+  if (!Failing && !whereUsed(Build.Model, *S.Linked).isFalse()) {
+    C.drop(suspectOf(Build, S), LinkedByPrograms);
+    return false;
+  }
   When = Failing ? When : S.When;
   const auto Conclude = [&C, &Build, S, Failing, When,
                          Reported](const Answer &Call) {
@@ -88,14 +91,22 @@ void examine(Context &C, IndexedBuild &Build, const LinkSuspect &S,
                                    &S.Unit->Start->Command),
             .Cause = causeOf(S.Linked) + S.Library.str()},
            Conclude);
+  return true;
 }
 
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
     const auto Reported = std::make_shared<ReportedTargets>();
-    for (const LinkSuspect &S : findLinkSuspects(C.Subject, *Build))
-      if (C.Subject.isInFocus(*S.Unit))
-        examine(C, *Build, S, Reported);
+    // Whether a unit makes the call is one question, whatever it is linked
+    // into.
+    std::set<std::tuple<const Compilation *, llvm::StringRef, bool>> Asked;
+    for (const LinkSuspect &S : findLinkSuspects(C.Subject, *Build)) {
+      const std::tuple Key(S.Unit, S.Library,
+                           Build->compiling().possible(S.When, Build->plain()));
+      if (C.Subject.isInFocus(*S.Unit) && !Asked.contains(Key) &&
+          examine(C, *Build, S, Reported))
+        Asked.insert(Key);
+    }
   }
 }
 

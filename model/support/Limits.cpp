@@ -7,9 +7,9 @@
 namespace everyflag {
 
 static constexpr std::array Rows{
-    LimitRow{Limit::Parses, "parses", 200,
+    LimitRow{Limit::Parses, "parses", 120,
              "parses that give suspects their first look"},
-    LimitRow{Limit::ParsedMebibytes, "parsed-mebibytes", 128,
+    LimitRow{Limit::ParsedMebibytes, "parsed-mebibytes", 64,
              "the project's text in all those parses together"},
     LimitRow{Limit::ParseSeconds, "parse-seconds", 60,
              "CPU time for one parse"},

@@ -4,6 +4,7 @@
 #include "model/verify/ast/SdkReferences.h"
 #include "model/verify/ast/Symbols.h"
 #include "model/verify/ast/UnusedNames.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -59,9 +60,21 @@ Judgement confirmedAt(const NameInFile &Uses, uint32_t Offset,
   return {Verdict::Confirmed, "", Uses.File->Path, Offset, std::move(Detail)};
 }
 
-Judgement spoiled() {
-  return {Verdict::Unknown, "Clang loses this code after other errors, which "
-                            "a header that is not read can cause"};
+/// Names the error that most likely cost the code at \p Offset: the last one up
+/// to there in its file, or else the first of all.
+Judgement spoiled(const ParseResult &Result, const SourceFile *File = nullptr,
+                  uint32_t Offset = 0) {
+  const CompileError *Blamed = nullptr;
+  for (const CompileError &E : Result.Errors)
+    if (!Blamed || (File && E.File == File->Path &&
+                    File->place(E.Offset).Line <= File->place(Offset).Line))
+      Blamed = &E;
+  if (!Blamed)
+    return {Verdict::Unknown, "Clang's tree does not have it"};
+  return {Verdict::Unknown, ("Clang loses this code after an error in " +
+                             llvm::sys::path::filename(Blamed->File) + " (" +
+                             Blamed->Message + ")")
+                                .str()};
 }
 
 /// For a parse that does not show the fault. \p IfResolved says what it means
@@ -80,7 +93,7 @@ Judgement judgeByFate(const ParseResult &Result, const NameInFile &Uses,
     return {Verdict::Unknown, "it depends on a template's argument, and the "
                               "parse has no instance of the template"};
   case NameFate::Lost:
-    return spoiled();
+    return spoiled(Result, Uses.File, Uses.Offsets.front());
   case NameFate::Unseen:
     return {Verdict::Unknown, "Clang does not come to this line"};
   }
@@ -102,7 +115,7 @@ public:
           return E.Kind == ErrorKind::UnbalancedBrace;
         }))
       return {Verdict::Confirmed};
-    return spoiled();
+    return spoiled(Result);
   }
   bool isGone(const ParseResult &Faulty,
               const ParseResult &Control) const override {
@@ -259,7 +272,7 @@ ClaimPtr definedSymbol(StringRef Word, std::string Signature) {
         if (Defined.Signatures.contains(Signature))
           return {Verdict::Confirmed};
         if (Defined.InvalidNames.contains(Word.str()))
-          return spoiled();
+          return spoiled(Result);
         return {Verdict::Refuted, "the unit does not define it"};
       });
 }
@@ -295,7 +308,7 @@ ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
         ForEachCall([&](const WatchedName &Call) {
           AnyLost |= Result.Fates.at(Call) == NameFate::Lost;
         });
-        return AnyLost ? spoiled()
+        return AnyLost ? spoiled(Result)
                        : Judgement{Verdict::Refuted,
                                    "the object file has none of the calls"};
       });

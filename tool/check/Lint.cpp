@@ -74,7 +74,8 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
   };
   const auto Dropped = [&](const Finding &F, const Exemption &Why) {
     if (F.Where.File == Watched.File && F.Where.Line == Watched.Line)
-      Result.Dismissed.insert({F.Check, F.Message, outcomeOf(Why)});
+      Result.Dismissed.insert(
+          {F.Check, "found that " + F.Message, outcomeOf(Why)});
   };
   for (Finding &F : triage({Done.Findings.begin(), Done.Findings.end()},
                            Space.Files, Dropped)) {

@@ -72,7 +72,7 @@ static void printSuspects(Report Found, const Baseline &Accepted,
         llvm::any_of(Found.Findings, [&](const Reported &Other) {
           return Other.Where == F.Where && Other.Message == F.Message;
         });
-    Lines.insert({F.Check, F.Message,
+    Lines.insert({F.Check, "found that " + F.Message,
                   IsShown ? (F.Level == Severity::Error ? "reported as an "
                                                         : "reported as a ") +
                                 nameOf(F.Level).str() + ": " + F.Because
@@ -81,7 +81,7 @@ static void printSuspects(Report Found, const Baseline &Accepted,
   if (Lines.empty())
     Out << "no check suspected anything here\n";
   for (const Dismissal &Each : Lines)
-    Out << Each.Check << " asked whether " << printable(Each.That) << "\n  "
+    Out << Each.Check << ' ' << printable(Each.That) << "\n  "
         << printable(Each.Outcome) << '\n';
 }
 
