@@ -17,7 +17,8 @@ const Macro *Evidence::meaning(const MacroState &State) const {
 
 bool Evidence::isProof() const {
   return Example.Certain && !Example.Exotic && Unit->isClaimed() &&
-         !holds(Unit->Start->Command.Incomplete);
+         !holds(whereUnread(Build->Model, Facts::CompileCommand,
+                            &Unit->Start->Command));
 }
 
 bool Evidence::needsUnknown() const {

@@ -119,7 +119,8 @@ void checkHeaders(Context &C, IndexedBuild &Build, MissingHeaders &Headers,
             : findEvidence(Build, Build.compiling(), File,
                            [&](const Visit &V) { return H.Where.lookup(&V); });
     if (!Proof || Proof->needsUnknown() ||
-        Proof->holds(Proof->Unit->Start->Command.Incomplete) ||
+        Proof->holds(whereUnread(Build.Model, Facts::CompileCommand,
+                                 &Proof->Unit->Start->Command)) ||
         (H.Package.empty() && !Proof->machine().empty()))
       continue;
     Reported.insert(H.Cause);

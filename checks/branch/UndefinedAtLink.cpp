@@ -39,10 +39,7 @@ const Provider *soleSource(Context &C, IndexedBuild &Build,
 /// outside that stands where the project's own code is off.
 bool mayBeDefinedUnseen(const Evidence &Proof, const Symbol &Wanted) {
   const BuildModel &Model = Proof.Build->Model;
-  return Proof.holds(Model.UnreadTranslation) ||
-         llvm::any_of(
-             Model.UnreadSources,
-             [&](const auto &Unread) { return Proof.holds(Unread.first); }) ||
+  return Proof.holds(whereUnread(Model, Facts::SourceText | Facts::Sources)) ||
          (Wanted.Signature == Wanted.Name &&
           !unreadHeaders(Proof.Build->Index, *Proof.Unit, Proof.Example.Values)
                .empty());

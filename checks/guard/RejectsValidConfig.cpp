@@ -60,7 +60,8 @@ bool reportUntranslated(Context &C, IndexedBuild &Build, const SourceFile &File,
       continue;
     const Cond On = Build.Index.after(*Sites.front().File, Other)
                         ->where([](const Macro &M) { return !M.isWord("0"); });
-    for (const auto &[Translated, Step] : Build.Model.UnreadSources) {
+    for (const auto &[Step, Reason, Touches, Translated, Reached] :
+         unreadFor(Build.Model, Facts::Sources)) {
       const Cond When = On & Off & Translated;
       const auto Example = Build.valid().implies(Translated, On)
                                ? findWitness(Build.valid(), When)

@@ -30,7 +30,8 @@ void run(Context &C) {
         continue;
       const bool Doubted =
           Example->Exotic ||
-          Evaluator(Build->Index.logic(), Example->Values)(I.Doubt);
+          Evaluator(Build->Index.logic(), Example->Values)(
+              whereTouched(unreadFor(Build->Model, I), Facts::Packages));
       Finding &F =
           C.report(Doubted ? Severity::Warning : Severity::Error,
                    placeIn(C.Subject.Code.Files, I.Config.File), 1,

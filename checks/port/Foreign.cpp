@@ -17,7 +17,8 @@ Cond foreignTo(IndexedBuild &Build, const Compilation &Unit, Vendor Owner) {
                           ? Build.sdks()[Other].Included
                           : Always;
   return (Build.sdks().only(Other, Unit.Target) & Chosen) -
-         (Build.Model.UnreadTranslation | leftToUser(Build, Owner));
+         (whereUnread(Build.Model, Facts::SourceText) |
+          leftToUser(Build, Owner));
 }
 
 bool mayBeForeign(IndexedBuild &Build, const SourceFile &File, uint32_t Arm,

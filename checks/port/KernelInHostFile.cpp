@@ -46,14 +46,16 @@ llvm::StringMap<Cond> plainTargets(IndexedBuild &Build) {
   // Another package's target can bring flags, or a launcher, with it.
   for (const Binary &B : Build.Model.Binaries)
     if (Build.Model.System->LinksTargets)
-      Result[B.Name] &= !B.Incomplete;
+      Result[B.Name] &= !whereUnread(
+          Build.Model, Facts::Links | Facts::Compiler, nullptr, &B);
   return Result;
 }
 
 Cond onHost(const Compilation &Unit, const llvm::StringMap<Cond> &Plain) {
   const Flags &Command = Unit.Start->Command;
   return Plain.lookup(Unit.Target) -
-         (Command.Nvcc | Command.Hipcc | Command.Incomplete);
+         (Command.Nvcc | Command.Hipcc |
+          whereTouched(Command.Unread, Facts::Compiler));
 }
 
 void checkFlags(Context &C, IndexedBuild &Build,

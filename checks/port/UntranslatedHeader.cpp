@@ -10,7 +10,7 @@ void checkHeader(Context &C, IndexedBuild &Build, const SourceFile &File) {
         Build, File, [&](const Compilation &Unit, const Visit &V) {
           const auto Made = Build.Model.Generated.find(Unit.Root->File->Path);
           return Made != Build.Model.Generated.end() && Made->second.Translated
-                     ? Reached(V) - Build.Model.UnreadTranslation
+                     ? Reached(V) - whereUnread(Build.Model, Facts::SourceText)
                      : Never;
         });
     if (!Proof)

@@ -27,8 +27,8 @@ std::vector<Cond> allGoals(Space &S, Project &Subject) {
         addArm(S.Build.Index, File, Arm, true, Goals);
   for (const Unit &U : S.Model.Units)
     Goals.push_back(U.When);
-  for (const auto &[When, Where] : S.Model.UnreadSources)
-    Goals.push_back(When);
+  for (const Uncertainty &U : unreadFor(S.Model, Facts::Sources))
+    Goals.push_back(U.When);
   for (const Option &O : S.Model.Options)
     for (const VariableId Id : O.Variables)
       if (S.L.variable(Id).Max == 1)
@@ -76,8 +76,8 @@ std::optional<std::vector<Cond>> changedGoals(Space &S,
   if (llvm::any_of(llvm::make_first_range(Changed), [](llvm::StringRef File) {
         return fileTypeOf(File) != FileType::Other;
       }))
-    for (const auto &[When, Where] : S.Model.UnreadSources)
-      Goals.push_back(When);
+    for (const Uncertainty &U : unreadFor(S.Model, Facts::Sources))
+      Goals.push_back(U.When);
   return Goals;
 }
 

@@ -75,7 +75,7 @@ ProbeKeys::ProbeKeys(const Space &S, const Cell &C, StringRef Toolchain) {
     collectInputs(S, Entry, Ids);
     // What could not be read may depend on any option.
     const bool Unknown =
-        (Entry == PackageProbes && !S.Model.Skipped.empty()) ||
+        (Entry == PackageProbes && !S.Model.Unread.empty()) ||
         llvm::any_of(Ids, [&](VariableId Id) {
           return S.L.variable(Id).Kind == VariableKind::Unknown;
         });

@@ -4,7 +4,7 @@
 #define EVERYFLAG_MODEL_BUILD_BUILDMODEL_H
 
 #include "model/build/Value.h"
-#include "model/support/Place.h"
+#include "model/logic/Uncertainty.h"
 #include "llvm/ADT/StringSet.h"
 #include <map>
 #include <memory>
@@ -64,8 +64,8 @@ struct Flags {
   Value NvccOnly;
   /// The flags about unused names and about warnings as errors, in order.
   Value Warnings;
-  /// Where the command also has flags that could not be read.
-  Cond Incomplete = Never;
+  /// What may give the command further flags.
+  Uncertainties Unread;
 };
 
 /// One source as one target compiles it.
@@ -88,8 +88,8 @@ struct Binary {
   Value Parts, SharedParts;
   /// The vendors' libraries, as api.tsv names them.
   Value Libraries;
-  /// Where it links something that could bring any library with it.
-  Cond Incomplete = Never;
+  /// What may bring further libraries or objects.
+  Uncertainties Unread;
 };
 
 /// A target from another package that an installed target names, while the
@@ -99,8 +99,8 @@ struct UnfoundImport {
   Cond When;
   /// The config's template, and the command that makes the target.
   Place Config, Where;
-  /// Where the config finds some other package that might bring it.
-  Cond Doubt = Never;
+  /// The other packages that the config finds, which might bring it.
+  Uncertainties Unread = {};
 };
 
 /// A file that the build writes. Each line has its own condition.
@@ -164,11 +164,13 @@ struct BuildModel {
   std::vector<Binary> Binaries;
   std::vector<UnfoundImport> UnfoundImports;
   std::map<std::string, GeneratedFile> Generated;
-  /// Where the build compiles sources that a tool makes, such as hipify.
-  std::vector<std::pair<Cond, Place>> UnreadSources;
-  /// Where hipify runs in a way that is not followed, and may change any
-  /// source.
-  Cond UnreadTranslation = Never;
+
+  /// All that is listed under `unchecked`. An entry touches only the facts that
+  /// are in doubt for the whole build; what it does to single commands and
+  /// binaries is in their own lists. Unread.h has the questions to ask.
+  Uncertainties Unread;
+  /// For each bit of Facts, where an entry of Unread touches it.
+  std::array<Cond, 8> UnreadByFact{};
 
   std::vector<Dependency> Dependencies;
   /// For each vendor, whether the build names the oldest SDK that it takes.
@@ -184,7 +186,6 @@ struct BuildModel {
   /// The variables that the build sets, and where it first does.
   llvm::StringMap<Place> Variables;
   llvm::StringSet<> FilesRead;
-  std::vector<Unchecked> Skipped;
   /// What it took to read, in the units of Solver::effort.
   uint64_t Effort = 0;
 };

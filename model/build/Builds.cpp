@@ -105,7 +105,9 @@ readBuilds(Tree &Files, const Pins &Pinned,
   };
   llvm::stable_sort(
       Candidates, [&](StringRef A, StringRef B) { return Rank(A) < Rank(B); });
-  const uint64_t MaxNestedEffort = Reading::MaxEffort / (OnlyFirst ? 3000 : 10);
+  const uint64_t MaxNestedEffort = limit(Limit::BuildSteps) *
+                                   Reading::EffortOfStep /
+                                   (OnlyFirst ? 3000 : 10);
   uint64_t NestedEffort = 0;
   std::vector<BuildModel> Builds;
   for (const StringRef File : Candidates) {

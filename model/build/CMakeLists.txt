@@ -18,6 +18,7 @@ add_library(everyflag_build STATIC
   Warnings.cpp
   cmake/Commands.cpp
   cmake/Condition.cpp
+  cmake/Deferred.cpp
   cmake/Expansion.cpp
   cmake/FileCommands.cpp
   cmake/Generate.cpp
@@ -40,6 +41,7 @@ add_library(everyflag_build STATIC
   cmake/TargetCommands.cpp
   cmake/TemplateCommands.cpp
   cmake/Translation.cpp
+  cmake/UnreadCode.cpp
   cmake/VariableCommands.cpp
   database/Database.cpp
   make/Expansion.cpp

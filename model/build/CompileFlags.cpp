@@ -24,7 +24,9 @@ void addDefinition(Reading &R, Cond When, StringRef Text, Flags &Out) {
   const StringRef Name = Text.take_front(Text.find_first_of("=("));
   if (Symbols::in(Name)) {
     R.Syms.noteUse(Name, [](Usage &U) { U.Pasted = true; });
-    Out.Incomplete |= When;
+    addUncertainty(Out.Unread, R.uncertain("the name of the macro " + Name +
+                                               " is not known",
+                                           Facts::Macros, When));
   } else if (!Name.empty()) {
     Out.Definitions.push_back(
         {When, Name.str(),
@@ -189,7 +191,11 @@ Value readFlags(Reading &R, const Value &Words, StringRef Folder, Flags &Out) {
     if (Text.starts_with("-fopenmp") || Text == "-qopenmp")
       Out.OpenMP |= Free;
     else if (const auto *Sym = R.Syms.lone(Text))
-      Out.Incomplete |= Sym->Kind == VariableKind::Unknown ? Free : Never;
+      addUncertainty(
+          Out.Unread,
+          R.uncertain("the flags in " + Text + " are not known",
+                      Facts::CompileCommand,
+                      Sym->Kind == VariableKind::Unknown ? Free : Never));
     else if (!Text.empty() && !Text.starts_with("-"))
       Inputs.push_back({Free, Word});
   }
@@ -197,8 +203,10 @@ Value readFlags(Reading &R, const Value &Words, StringRef Folder, Flags &Out) {
 }
 
 void readCompileCommand(Reading &R, StringRef Target, StringRef Folder,
-                        const Value &Program, const Value &Arguments) {
+                        const Value &Program, const Value &Arguments,
+                        llvm::ArrayRef<Uncertainty> Unread) {
   Flags Command;
+  passOn(Command.Unread, Unread, Facts::CompileCommand);
   for (const Element &E : Program) {
     noteCompiler(E.When, E.Text, Command);
     if (R.Syms.lone(E.Text) && StringRef(R.Syms.display(E.Text)).contains("cc"))

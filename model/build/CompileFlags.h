@@ -13,10 +13,11 @@ Value readFlags(Reading &R, const Value &Words, llvm::StringRef Folder,
                 Flags &Out);
 
 /// Adds a unit for each source that a command of a compiler, run in \p Folder,
-/// compiles.
+/// compiles. \p Unread could have changed the words.
 void readCompileCommand(Reading &R, llvm::StringRef Target,
                         llvm::StringRef Folder, const Value &Program,
-                        const Value &Arguments);
+                        const Value &Arguments,
+                        llvm::ArrayRef<Uncertainty> Unread = {});
 
 /// \p Text is as after `-D`.
 void addDefinition(Reading &R, Cond When, llvm::StringRef Text, Flags &Out);

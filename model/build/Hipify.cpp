@@ -49,20 +49,12 @@ static bool translateFile(Reading &R, const std::string &From,
   return true;
 }
 
-bool followHipify(Reading &R, const Value &Words, Value Output,
-                  StringRef Folder) {
-  static const llvm::Regex Tool(
-      "hipify[-_](perl|clang|exe)|hipify[a-z_]*\\.(py|sh)",
-      llvm::Regex::IgnoreCase);
-  const auto Start = llvm::find_if(Words, [&](const Element &E) {
-    return Tool.match(R.Syms.display(E.Text));
-  });
-  if (Start == Words.end())
-    return false;
-  const Cond Unread = std::exchange(R.Model.UnreadTranslation,
-                                    R.Model.UnreadTranslation | R.Path);
+/// \p Words follow the name of the tool.
+static bool translateAll(Reading &R, llvm::ArrayRef<Element> Words,
+                         Value Output, StringRef Folder) {
   Value Inputs;
-  for (auto It = Start + 1; It != Words.end() && It->Text != "--"; ++It) {
+  for (const Element *It = Words.begin(); It != Words.end() && It->Text != "--";
+       ++It) {
     StringRef Word = It->Text;
     if ((Word == "-o" || Word == ">") && It + 1 != Words.end())
       Output = {*++It};
@@ -92,8 +84,25 @@ bool followHipify(Reading &R, const Value &Words, Value Output,
     store(R, To, Parts, R.Here, false);
     R.Model.Generated[To].Translated = true;
   }
-  R.Model.UnreadTranslation = Unread;
   return true;
+}
+
+bool followHipify(Reading &R, const Value &Words, Value Output,
+                  StringRef Folder) {
+  static const llvm::Regex Tool(
+      "hipify[-_](perl|clang|exe)|hipify[a-z_]*\\.(py|sh)",
+      llvm::Regex::IgnoreCase);
+  const auto Start = llvm::find_if(Words, [&](const Element &E) {
+    return Tool.match(R.Syms.display(E.Text));
+  });
+  if (Start == Words.end())
+    return false;
+  if (translateAll(R, Value(Start + 1, Words.end()), std::move(Output), Folder))
+    return true;
+  R.skip(
+      "hipify runs in a way that is not followed, so it may change any source",
+      Facts::SourceText);
+  return false;
 }
 
 } // namespace everyflag

@@ -10,9 +10,11 @@ namespace everyflag {
 bool bringsNoGpuLibrary(StringRef Name) {
   static const NamePattern Pattern(
       "^(cmake_)?(threads?|pthread|open(mp|ssl)|g?omp|mpi|g(test|mock|flags)|"
+      "google(test|benchmark)|doctest|json|"
       "benchmark|catch2|fmt|spdlog|boost|python3?|pybind11|zlib|hwloc|numa|git|"
       "doxygen|pkgconfig|nlohmann|yaml|blas|lapack|ibverbs|stdc\\+\\+(fs)?|"
-      "m|dl|rt|z|util|atomic)($|[-_:.])",
+      "m|dl|rt|z|util|atomic|resolv|nsl|socket|crypto?|ssl|uuid|rdmacm)($|[-_:."
+      "])",
       llvm::Regex::IgnoreCase);
   return Pattern.match(Name);
 }
@@ -54,48 +56,50 @@ static std::vector<StringRef> librariesNamed(StringRef Name) {
   return Result;
 }
 
-void addLinkItem(Reading &R, Cond When, StringRef Item, Binary &Out) {
+bool addLinkItem(Reading &R, Cond When, StringRef Item, Binary &Out) {
   const auto Add = [&](llvm::ArrayRef<StringRef> Libraries) {
     for (const StringRef Library : Libraries)
       Out.Libraries.push_back({When, Library.str()});
+  };
+  const auto Doubt = [&](const llvm::Twine &Reason) {
+    addUncertainty(Out.Unread, R.uncertain(Reason, Facts::Links, When));
   };
   if (Item.consume_front("-Wl,") || Item.consume_front("LINKER:")) {
     for (const StringRef Word : llvm::split(Item, ','))
       if (Word.starts_with("-"))
         addLinkItem(R, When, Word, Out);
-    return;
+    return false;
   }
   if (Item.contains("unresolved-symbols") || Item == "dynamic_lookup")
-    Out.Incomplete |= When;
+    Doubt(Item + " may leave symbols unresolved");
   if (Item == "--hip-link")
     Add({"hip"});
   // These are nvc++'s.
   if (Item == "-cuda")
     Add({"cudart"});
   if (Item.starts_with("-cudalib"))
-    Out.Incomplete |= When;
+    Doubt("which libraries " + Item + " links is not known");
   const bool IsFlag = Item.consume_front("-l");
   if (Item.empty() || Item.starts_with("-"))
-    return;
+    return false;
   const std::string Shown = StringRef(R.Syms.display(Item)).rtrim('/').lower();
   const StringRef Name = llvm::sys::path::filename(Shown);
   const std::vector<StringRef> Libraries = librariesNamed(Name);
   Add(Libraries);
   // On NVIDIA's GPUs, HIP's targets stand for CUDA's libraries.
-  if (Name.starts_with("hip::") || Name.starts_with("roc::"))
-    return Add({"hip", "cudart", "cuda"});
+  if (Name.starts_with("hip::") || Name.starts_with("roc::")) {
+    Add({"hip", "cudart", "cuda"});
+    return false;
+  }
   if (!Libraries.empty() || Name.starts_with("cuda::") ||
       bringsNoGpuLibrary(Name.ltrim('<').rtrim('>')))
-    return;
+    return false;
   // A library brings no other along, but a target or a list of flags can.
-  const bool MayBeTarget =
-      !IsFlag && R.Model.System->LinksTargets && Name == Shown &&
-      (!R.Model.Skipped.empty() ||
-       llvm::any_of(R.Model.Dependencies, [&](const Dependency &D) {
-         return Name.starts_with_insensitive(D.Name);
-       }));
-  if (Name.contains("::") || Name.contains('>') || MayBeTarget)
-    Out.Incomplete |= When;
+  if (Name.contains("::") || Name.contains('>')) {
+    Doubt(Out.Name + " links " + Item + ", which may bring any library");
+    return false;
+  }
+  return !IsFlag && Name == Shown;
 }
 
 void addLinker(Reading &R, Cond When, StringRef Program, Binary &Out) {
@@ -106,7 +110,9 @@ void addLinker(Reading &R, Cond When, StringRef Program, Binary &Out) {
   else if (Name.contains("hipcc"))
     Out.Libraries.push_back({When, "hip"});
   else if (Name.contains('>') || Name.starts_with("nvc"))
-    Out.Incomplete |= When;
+    addUncertainty(Out.Unread, R.uncertain("which libraries " + Program +
+                                               " links by itself is not known",
+                                           Facts::Links, When));
 }
 
 Cond links(const Binary &B, StringRef Library) {

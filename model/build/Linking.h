@@ -8,7 +8,9 @@
 namespace everyflag {
 
 /// \p Item is a flag, a library's name or path, or another package's target.
-void addLinkItem(Reading &R, Cond When, llvm::StringRef Item, Binary &Out);
+/// True if it is a plain name that says nothing, as that of a library or of a
+/// target that was not seen.
+bool addLinkItem(Reading &R, Cond When, llvm::StringRef Item, Binary &Out);
 /// Adds what \p Program links by itself when it is the linker.
 void addLinker(Reading &R, Cond When, llvm::StringRef Program, Binary &Out);
 

@@ -21,11 +21,11 @@ EVERYFLAG_FIELDS(Constraint, Refused, Where, Message)
 EVERYFLAG_FIELDS(Definition, When, Name, Text)
 EVERYFLAG_FIELDS(Flags, Definitions, IncludeFolders, ForcedIncludes, Standard,
                  IsC, Nvcc, Hipcc, OpenMP, ThroughNvcc, NvccOnly, Warnings,
-                 Incomplete)
+                 Unread)
 EVERYFLAG_FIELDS(Binary, Name, Where, When, IsProgram, IsShared, Parts,
-                 SharedParts, Libraries, Incomplete)
+                 SharedParts, Libraries, Unread)
 EVERYFLAG_FIELDS(UnfoundImport, Import, Package, Target, When, Config, Where,
-                 Doubt)
+                 Unread)
 EVERYFLAG_FIELDS(GeneratedFile::Line, When, Text, Origin)
 EVERYFLAG_FIELDS(GeneratedFile, When, Origin, Lines, Translated)
 EVERYFLAG_FIELDS(Dependency, Name, When, Found)
@@ -47,14 +47,13 @@ static auto fieldsOf(Unit &U) {
 static auto fieldsOf(BuildModel &B) {
   auto &[System, File, Conditions, Options, Pinned, UnpinnedMacros,
          VariedMacros, ThirdPartyFolders, Constraints, Valid, Units, Binaries,
-         UnfoundImports, Generated, UnreadSources, UnreadTranslation,
-         Dependencies, StatesMinimum, ProbeInputs, TestGoal, Recorded,
-         Variables, FilesRead, Skipped, Effort] = B;
+         UnfoundImports, Generated, Unread, UnreadByFact, Dependencies,
+         StatesMinimum, ProbeInputs, TestGoal, Recorded, Variables, FilesRead,
+         Effort] = B;
   return std::tie(System, File, Options, Pinned, VariedMacros,
                   ThirdPartyFolders, Constraints, Valid, Units, Binaries,
-                  UnfoundImports, Generated, UnreadSources, UnreadTranslation,
-                  Dependencies, StatesMinimum, ProbeInputs, TestGoal, Recorded,
-                  Skipped, Effort);
+                  UnfoundImports, Generated, Unread, UnreadByFact, Dependencies,
+                  StatesMinimum, ProbeInputs, TestGoal, Recorded, Effort);
 }
 
 using NumberedNodes = std::vector<std::pair<uint32_t, Logic::Node>>;

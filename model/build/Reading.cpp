@@ -26,8 +26,29 @@ std::string Reading::distinct(const std::string &Name,
   return Index == 0 ? Name : Name + " #" + std::to_string(Index + 1);
 }
 
-void Reading::skip(const llvm::Twine &Reason) {
-  Model.Skipped.push_back({Here, Syms.display(Reason.str())});
+Uncertainty Reading::uncertain(const llvm::Twine &Reason, Facts Touches,
+                               Cond When) const {
+  return {Here, Syms.display(Reason.str()), Touches, When};
+}
+
+void Reading::list(Uncertainty U) {
+  const auto [It, New] =
+      Listed.try_emplace({U.Where, U.Reason, U.Touches}, Model.Unread.size());
+  if (New)
+    Model.Unread.push_back(std::move(U));
+  else
+    Model.Unread[It->second].When |= U.When;
+}
+
+void Reading::skip(const llvm::Twine &Reason, Facts Touches,
+                   std::optional<Limit> Reached) {
+  list({Here, Syms.display(Reason.str()), Touches, Path, Reached});
+}
+
+Uncertainty Reading::skipLocally(const llvm::Twine &Reason, Facts Touches,
+                                 std::optional<Limit> Reached) {
+  skip(Reason, Facts::None, Reached);
+  return {Here, Syms.display(Reason.str()), Touches, Path, Reached};
 }
 
 void Reading::refuse(Cond If, const llvm::Twine &Message) {
@@ -44,26 +65,34 @@ void Reading::fail(const Place &Where, const llvm::Twine &Message) {
 }
 
 Value Reading::bounded(StringRef Name, Value V) {
-  constexpr size_t MaxBytes = 4 << 20, BytesOfElement = 32;
+  constexpr size_t BytesOfElement = 32;
   size_t Bytes = 0;
   for (const Element &E : V)
     Bytes += E.Text.size() + BytesOfElement;
-  if (Bytes <= MaxBytes)
+  if (Bytes <= limit(Limit::ValueMebibytes) << 20)
     return V;
-  skip("the value of " + Name + " is larger than 4 MiB, so it is unknown");
+  // The symbol carries the doubt to wherever the value goes.
+  skip("the value of " + Name + " is larger than " +
+           llvm::Twine(limit(Limit::ValueMebibytes)) + " MiB, so it is unknown",
+       Facts::None, Limit::ValueMebibytes);
   return literal(Syms.unknown(Name));
 }
 
 bool Reading::step() {
   Model.Effort = (++Steps * EffortOfStep) + S.effort();
-  if (Model.Effort > MaxEffort && !std::exchange(Exhausted, true))
-    skip("reading the build takes too much work; the rest of it is not read");
+  if (Model.Effort > limit(Limit::BuildSteps) * EffortOfStep &&
+      !std::exchange(Exhausted, true))
+    list({Here,
+          "reading the build takes too much work; the rest of it is not read",
+          Facts::BuildCode | Facts::Packages, Always, Limit::BuildSteps});
   return !Exhausted && !Failure;
 }
 
 llvm::Error Reading::finish() {
   if (Failure)
     return llvm::createStringError(*Failure);
+  for (const auto [Bit, When] : llvm::enumerate(Model.UnreadByFact))
+    When = whereTouched(Model.Unread, static_cast<Facts>(1U << Bit));
   Cond All = Model.Valid = machineExists(L);
   for (const Constraint &C : Model.Constraints)
     All &= !C.Refused;
@@ -77,9 +106,8 @@ llvm::Error Reading::finish() {
       Model.Valid &= !C.Refused;
       return false;
     }
-    Model.Skipped.push_back(
-        {C.Where,
-         "every configuration stops here, so this is ignored: " + C.Message});
+    list({C.Where,
+          "every configuration stops here, so this is ignored: " + C.Message});
     return true;
   });
   return llvm::Error::success();
@@ -109,11 +137,12 @@ void Reading::addUnit(StringRef Source, StringRef Target, Cond When,
         {Found.str(), targetName(Target), When, std::move(Command)});
     return;
   }
-  Model.UnreadSources.emplace_back(When, Here);
   const bool InTree = !Symbols::in(Source) && isWithin(Files.root(), Source);
-  skip("the source " +
-       (InTree ? relativePath(Files.root(), Source) : Source.str()) +
-       " is not in the project; a tool may make it");
+  list(uncertain(
+      "the source " +
+          (InTree ? relativePath(Files.root(), Source) : Source.str()) +
+          " is not in the project; a tool may make it",
+      Facts::Sources, When));
 }
 
 llvm::Expected<BuildModel> readTwice(Tree &Files, const BuildSystem &System,

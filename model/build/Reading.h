@@ -11,11 +11,8 @@ namespace everyflag {
 
 class Reading : public Algebra {
 public:
-  static constexpr unsigned MaxCallDepth = 200;
   /// In the units of Solver::effort.
   static constexpr uint64_t EffortOfStep = 10;
-  /// Some tens of seconds. Only the fuzzers change it.
-  static inline uint64_t MaxEffort = 3000000 * EffortOfStep;
 
   Reading(Tree &Files, BuildModel &Model, Survey &Findings, const Pins &Pinned);
 
@@ -34,8 +31,18 @@ public:
   /// Tells apart the probes that share \p Name but differ in \p Inputs.
   std::string distinct(const std::string &Name, const std::string &Inputs);
 
-  /// Lists the current command under `unchecked`.
-  void skip(const llvm::Twine &Reason);
+  /// An uncertainty at the current command, for the caller to keep.
+  Uncertainty uncertain(const llvm::Twine &Reason, Facts Touches,
+                        Cond When) const;
+  /// Lists the current command under `unchecked`. Wherever it runs, \p Touches
+  /// is in doubt for the whole build.
+  void skip(const llvm::Twine &Reason, Facts Touches,
+            std::optional<Limit> Reached = std::nullopt);
+  /// Lists it too, but returns the uncertainty for the caller to keep with the
+  /// part of the build that it can change.
+  [[nodiscard]] Uncertainty
+  skipLocally(const llvm::Twine &Reason, Facts Touches,
+              std::optional<Limit> Reached = std::nullopt);
   /// Configurations that get here, and in which \p If holds, are not valid.
   void refuse(Cond If, const llvm::Twine &Message);
   /// Stops the reading: the build tool would reject the file too.
@@ -55,6 +62,10 @@ public:
                std::shared_ptr<const Flags> Command);
 
 private:
+  void list(Uncertainty U);
+
+  /// Indices into Model.Unread, since loops come to one command many times.
+  std::map<std::tuple<Place, std::string, Facts>, size_t> Listed;
   uint64_t Steps = 0;
   bool Exhausted = false;
   std::optional<std::string> Failure;

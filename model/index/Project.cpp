@@ -228,7 +228,8 @@ NameIndex &Project::names() {
 std::vector<Unchecked> Project::skipped() {
   std::set<Unchecked> All(Code.Skipped.begin(), Code.Skipped.end());
   for (const auto &Build : Builds) {
-    All.insert(Build->Model.Skipped.begin(), Build->Model.Skipped.end());
+    for (const Unchecked &U : listedAsUnchecked(Build->Model))
+      All.insert(U);
     for (const auto &[File, Visits] : Build->Index.visitsByFile())
       for (const Visit *V : Visits) {
         All.insert(V->Skipped.begin(), V->Skipped.end());

@@ -4,6 +4,7 @@
 #define EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H
 
 #include "model/build/BuildSystem.h"
+#include "model/build/Unread.h"
 #include "model/index/preprocessor/Walker.h"
 
 namespace everyflag {

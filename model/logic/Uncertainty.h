@@ -32,6 +32,8 @@ enum class Facts : uint8_t {
   Declarations = 64,  ///< Which names the included headers declare.
   Packages = 128,     ///< Which packages an installed config finds.
   CompileCommand = Macros | IncludeFolders | Compiler,
+  /// All that the code of a build file decides.
+  BuildCode = CompileCommand | Links | Sources,
   LLVM_MARK_AS_BITMASK_ENUM(Packages)
 };
 
@@ -51,6 +53,28 @@ using Uncertainties = std::vector<Uncertainty>;
 
 inline auto fieldsOf(Uncertainty &U) {
   return std::tie(U.Where, U.Reason, U.Touches, U.When, U.Reached);
+}
+
+/// Adds \p New, or widens the condition of one that says the same.
+inline void addUncertainty(Uncertainties &All, Uncertainty New) {
+  if (New.When.isFalse())
+    return;
+  for (Uncertainty &U : All)
+    if (U.Touches == New.Touches && U.Reason == New.Reason &&
+        U.Where == New.Where) {
+      U.When |= New.When;
+      return;
+    }
+  All.push_back(std::move(New));
+}
+
+/// Adds what \p From says about \p Only, where \p When holds.
+inline void passOn(Uncertainties &To, llvm::ArrayRef<Uncertainty> From,
+                   Facts Only, Cond When = Always) {
+  for (const Uncertainty &U : From)
+    if (U.touches(Only))
+      addUncertainty(
+          To, {U.Where, U.Reason, U.Touches & Only, U.When & When, U.Reached});
 }
 
 /// Where one of \p All touches any of \p Needed.

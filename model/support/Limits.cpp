@@ -19,6 +19,16 @@ static constexpr std::array Rows{
              "statements that the device checks follow from one function"},
     LimitRow{Limit::ReplayPaths, "replay-paths", 12,
              "paths through one function that they follow at once"},
+    LimitRow{Limit::BuildSteps, "build-steps", 3000000,
+             "commands to read one build, and the solver's work on them"},
+    LimitRow{Limit::CallDepth, "call-depth", 200,
+             "nested calls, includes and expansions in build files"},
+    LimitRow{Limit::MakeDepth, "make-depth", 8, "makes that start one another"},
+    LimitRow{Limit::LoopTurns, "loop-turns", 2000, "turns of one while()"},
+    LimitRow{Limit::UndecidedTurns, "undecided-turns", 32,
+             "turns of one while() that only some configurations take"},
+    LimitRow{Limit::ValueMebibytes, "value-mebibytes", 4,
+             "the value of one build variable"},
 };
 
 static uint64_t &valueOf(Limit Id) {

@@ -22,6 +22,12 @@ enum class Limit : uint8_t {
   ParseMebibytes,
   ReplaySteps,
   ReplayPaths,
+  BuildSteps,
+  CallDepth,
+  MakeDepth,
+  LoopTurns,
+  UndecidedTurns,
+  ValueMebibytes,
 };
 
 struct LimitRow {

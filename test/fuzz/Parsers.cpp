@@ -1,8 +1,7 @@
 #include "test/fuzz/Parsers.h"
 
-#include "model/build/Reading.h"
+#include "model/support/Limits.h"
 #include "test/unit/Fixture.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
 
@@ -38,7 +37,8 @@ include_directories(${PROJECT_BINARY_DIR})
     return false;
   }
   // An endless loop would take the fuzzer's time up to the real limit.
-  const llvm::SaveAndRestore<uint64_t> Brief(Reading::MaxEffort, 50000);
+  const uint64_t Usual = limit(Limit::BuildSteps);
+  setLimit(Limit::BuildSteps, 5000);
   Fixture Made(Files);
   if (Made.Failure.empty()) {
     Made.options();
@@ -46,6 +46,7 @@ include_directories(${PROJECT_BINARY_DIR})
     Made.skipped();
     Made.build().compiling();
   }
+  setLimit(Limit::BuildSteps, Usual);
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include "model/build/Builds.h"
 #include "model/build/Linking.h"
 #include "model/build/Machine.h"
+#include "model/build/Unread.h"
 #include "model/logic/Describe.h"
 #include "model/logic/Solver.h"
 #include "model/logic/Witness.h"
@@ -25,11 +26,11 @@ namespace json = llvm::json;
 namespace everyflag {
 namespace {
 
-using Facts = std::map<std::string, Cond>;
+using Claims = std::map<std::string, Cond>;
 using Strings = std::map<std::string, std::string>;
 
-Facts factsOf(const BuildModel &Build, StringRef Root) {
-  Facts Result;
+Claims factsOf(const BuildModel &Build, StringRef Root) {
+  Claims Result;
   const auto Add = [&](Cond When, const llvm::Twine &Text) {
     Result[Text.str()] |= When;
   };
@@ -55,10 +56,10 @@ Facts factsOf(const BuildModel &Build, StringRef Root) {
               (links(B, Library) -
                (Library.starts_with("cu") ? links(B, "hip") : Never)),
           "link " + llvm::sys::path::filename(B.Name) + " " + Library);
-  for (const auto &[When, Where] : Build.UnreadSources)
+  for (const Uncertainty &U : unreadFor(Build, Facts::Sources))
     for (const Binary &B : Build.Binaries)
-      if (B.Where == Where)
-        Add(When, "unread " + B.Name);
+      if (B.Where == U.Where)
+        Add(U.When, "unread " + B.Name);
   for (const auto &[Path, File] : Build.Generated)
     for (const GeneratedFile::Line &Line : File.Lines) {
       llvm::SmallVector<StringRef> Words;
@@ -171,7 +172,7 @@ Configuration knownValues(const BuildModel &Build, const Strings &Options,
 
 /// Each fact that holds is true, and each that the known values leave open is
 /// null.
-json::Object judge(const BuildModel &Build, const Facts &All,
+json::Object judge(const BuildModel &Build, const Claims &All,
                    const Configuration &Known) {
   Logic &L = *Build.Conditions;
   Substitution Here(L, Known);

@@ -1,4 +1,4 @@
-#include "test/unit/Fixture.h"
+#include "test/unit/Scripts.h"
 #include <gmock/gmock.h>
 
 using testing::Contains;
@@ -7,24 +7,6 @@ using testing::HasSubstr;
 
 namespace everyflag {
 namespace {
-
-/// \p Code follows two options A and B, and a target `t` made of a.cpp.
-Fixture script(const std::string &Code,
-               std::map<std::string, std::string> More = {}) {
-  More["CMakeLists.txt"] = "project(p CXX)\noption(A \"\" OFF)\noption(B \"\" "
-                           "OFF)\nadd_library(t a.cpp)\n" +
-                           Code;
-  More.try_emplace("a.cpp");
-  More.try_emplace("b.cpp");
-  return Fixture(More);
-}
-
-/// Where \p Test holds after \p Code.
-std::string when(const std::string &Code, const std::string &Test) {
-  return script(Code + "\nif(" + Test +
-                ")\ntarget_compile_definitions(t PRIVATE X)\nendif()")
-      .defines("a.cpp", "X=1");
-}
 
 TEST(CMake, Conditions) {
   EXPECT_EQ(when("", "A AND NOT (B OR 0)"), "A && !B");

@@ -1,6 +1,7 @@
 #include "test/unit/Fixture.h"
 
 #include "model/build/Builds.h"
+#include "model/build/Linking.h"
 #include "model/build/Machine.h"
 #include "model/logic/Describe.h"
 #include "llvm/ADT/StringExtras.h"
@@ -80,6 +81,36 @@ std::string Fixture::compiled(StringRef Text) {
           build().valid(),
           build().Index.compiled(File, File->armAt(File->Text.find(Text))));
   return "not found";
+}
+
+std::string Fixture::unread(StringRef File, Facts Needed) {
+  return inUnits(File, [&](const Flags &Command) {
+    return whereUnread(build().Model, Needed, &Command);
+  });
+}
+
+std::string
+Fixture::inBinaries(StringRef Name,
+                    llvm::function_ref<Cond(const Binary &)> Holds) {
+  Cond Result = Never;
+  bool Found = false;
+  for (const Binary &B : build().Model.Binaries)
+    if (B.Name == Name) {
+      Found = true;
+      Result |= B.When & Holds(B);
+    }
+  return Found ? describe(build().Index.Scope.S, Result) : "not found";
+}
+
+std::string Fixture::unreadLinks(StringRef Name) {
+  return inBinaries(Name, [&](const Binary &B) {
+    return whereUnread(build().Model, Facts::Links, nullptr, &B);
+  });
+}
+
+std::string Fixture::links(StringRef Name, StringRef Library) {
+  return inBinaries(
+      Name, [&](const Binary &B) { return everyflag::links(B, Library); });
 }
 
 std::vector<std::string> Fixture::skipped() {

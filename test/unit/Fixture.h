@@ -27,11 +27,19 @@ public:
   std::string usesNvcc(llvm::StringRef File);
   /// ...the first place that has \p Text, in any source, is compiled.
   std::string compiled(llvm::StringRef Text);
+  /// ...something that was not read touches the command of \p File.
+  std::string unread(llvm::StringRef File,
+                     Facts Needed = Facts::CompileCommand);
+  /// ...it touches the link line of \p Binary, or \p Binary links \p Library.
+  std::string unreadLinks(llvm::StringRef Binary);
+  std::string links(llvm::StringRef Binary, llvm::StringRef Library);
   std::vector<std::string> skipped();
 
 private:
   std::string inUnits(llvm::StringRef File,
                       llvm::function_ref<Cond(const Flags &)> Holds);
+  std::string inBinaries(llvm::StringRef Name,
+                         llvm::function_ref<Cond(const Binary &)> Holds);
 
   std::unique_ptr<Tree> Files;
   std::unique_ptr<Project> Subject;

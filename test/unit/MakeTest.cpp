@@ -1,4 +1,4 @@
-#include "test/unit/Fixture.h"
+#include "test/unit/Scripts.h"
 #include <gmock/gmock.h>
 
 using testing::Contains;
@@ -7,20 +7,6 @@ using testing::HasSubstr;
 
 namespace everyflag {
 namespace {
-
-Fixture makefile(const std::string &Code,
-                 std::map<std::string, std::string> More = {}) {
-  More["Makefile"] = Code;
-  More.try_emplace("a.cpp");
-  More.try_emplace("b.cpp");
-  return Fixture(More);
-}
-
-/// Where \p Code puts -DX into F.
-std::string when(const std::string &Code) {
-  return makefile(Code + "\na.o: a.cpp\n\t$(CXX) $(F) -c $<\n")
-      .defines("a.cpp", "X=1");
-}
 
 TEST(Make, ConditionalsAndFlavours) {
   EXPECT_EQ(when("A ?= 0\nifeq ($(A),1)\nF = -DX\nendif"), "A=1");

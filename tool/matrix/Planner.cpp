@@ -52,8 +52,7 @@ std::vector<IndexedBuild *> Planner::chooseBuilds() {
     const StringRef Folder = llvm::sys::path::parent_path(Model.File);
     // A Makefile that compiles nothing is for chores.
     if (Args.Build.empty() && Model.System->AlsoForChores &&
-        Model.Units.empty() && Model.UnreadSources.empty() &&
-        Model.Skipped.empty())
+        Model.Units.empty() && Model.Unread.empty())
       continue;
     if (Model.File == Asked ||
         (isWithin(Folder, Asked) && !buildSystemOf(Asked)) || Folder == Asked ||

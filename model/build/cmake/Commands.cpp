@@ -22,7 +22,7 @@ static const CommandTable &builtins() {
 static bool isIgnoredName(StringRef Name) {
   static const llvm::StringSet<> Names{"add_dependencies",
                                        "add_feature_info",
-
+                                       "add_file_dependencies",
                                        "add_test",
                                        "cmake_minimum_required",
                                        "cmake_pop_check_state",
@@ -30,7 +30,6 @@ static bool isIgnoredName(StringRef Name) {
                                        "cmake_print_variables",
                                        "cmake_push_check_state",
                                        "cmake_reset_check_state",
-
                                        "define_property",
                                        "doxygen_add_docs",
                                        "enable_testing",
@@ -40,14 +39,14 @@ static bool isIgnoredName(StringRef Name) {
                                        "find_package_message",
                                        "gtest_add_tests",
                                        "gtest_discover_tests",
-
+                                       "include_regular_expression",
                                        "link_directories",
+                                       "make_directory",
                                        "mark_as_advanced",
                                        "set_package_properties",
                                        "set_tests_properties",
                                        "source_group",
                                        "target_link_directories",
-
                                        "variable_watch",
                                        "write_basic_package_version_file"};
   return Names.contains(Name) || Name.starts_with("cpack_");

@@ -5,6 +5,7 @@
 #include "model/build/Machine.h"
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/GeneratorExpression.h"
+#include "model/build/cmake/UnreadCode.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -225,9 +226,14 @@ private:
       if (StringRef Year = E.Text;
           Year.consume_front("cxx_std_") && Year > "17")
         Out.Standard.push_back({E.When, Year.str()});
-    Out.Incomplete |= T.Touched;
+    passOn(Out.Unread, T.Unread, Facts::CompileCommand);
+    passOn(Out.Unread, Folder.Unread, Facts::CompileCommand);
     for (const auto &[Other, When] : Linked)
-      Out.Incomplete |= When & Other->Touched;
+      passOn(Out.Unread, Other->Unread, Facts::CompileCommand, When);
+    for (const Element &Item :
+         R.Surveyed.Complete ? mergeEqual(External) : Value())
+      passOn(Out.Unread, makersOf(I, Item.Text), Facts::CompileCommand,
+             Item.When);
     Out.IncludeFolders = mergeEqual(Out.IncludeFolders);
     return Out;
   }

@@ -3,11 +3,12 @@
 #include "model/build/cmake/Interpreter.h"
 
 #include "model/build/cmake/Commands.h"
+#include "model/build/cmake/UnreadCode.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include "llvm/ADT/ScopeExit.h"
 using llvm::SaveAndRestore;
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -48,14 +49,16 @@ void Interpreter::runFolder(const std::string &Source,
     Vars.push();
   Vars.set("CMAKE_CURRENT_SOURCE_DIR", Source);
   Vars.set("CMAKE_CURRENT_BINARY_DIR", Binary);
-  runFile(joinPath(Source, "CMakeLists.txt"));
+  Deferred.emplace_back().first = Project.Folder;
+  runFile(joinPath(Source, "CMakeLists.txt"), true);
+  Deferred.pop_back();
   for (const StringRef Name : FolderVariables)
     Project.Folder->Variables[Name] = Vars.get(Name);
   if (Parent)
     Vars.pop();
 }
 
-void Interpreter::runFile(StringRef Path) {
+void Interpreter::runFile(StringRef Path, bool EndsFolder) {
   const auto [It, New] = Parsed.try_emplace(Path);
   if (New) {
     auto Text = R.Files.read(Path);
@@ -77,6 +80,8 @@ void Interpreter::runFile(StringRef Path) {
     Vars.overwrite(Name, {literal(Text), Always});
   }
   runParsed(It->second, Path);
+  if (EndsFolder)
+    runDeferred();
   for (const auto [Locator, Old] : llvm::zip(Locators, Outer))
     if (!Old.Defined.isFalse())
       Vars.overwrite(Locator.first, Old);
@@ -85,13 +90,15 @@ void Interpreter::runFile(StringRef Path) {
 void Interpreter::runText(StringRef Code) {
   const ParsedFile &File = Parsed.try_emplace(Code, parse(Code)).first->second;
   if (File.Error)
-    return R.skip("the evaluated code has an error: " + File.Error->Message);
+    return R.skip("the evaluated code has an error: " + File.Error->Message,
+                  Facts::BuildCode);
   runParsed(File, R.Here.File);
 }
 
 void Interpreter::runParsed(const ParsedFile &File, StringRef Path) {
-  if (Depth >= Reading::MaxCallDepth)
-    return R.skip("files include each other too deeply");
+  if (Depth >= limit(Limit::CallDepth))
+    return skipBlock(*this, File.Commands,
+                     "files include each other too deeply", Limit::CallDepth);
   const SaveAndRestore Deeper(Depth, Depth + 1);
   const SaveAndRestore From(Caller, Place());
   const SaveAndRestore Where(R.Here, Place{Path.str()});
@@ -137,6 +144,9 @@ void Interpreter::run(const Command &C) {
     Exits.Broken |= Vars.local();
   else if (C.Name == "continue")
     Exits.Continued |= Vars.local();
+  else if (C.Name == "cmake_language" && !C.Arguments.empty() &&
+           C.Arguments.front().Text == "DEFER")
+    defer(C);
   else if (Routines.contains(C.Name) || !isIgnored(C))
     invoke(C.Name, expand(C.Arguments));
 }
@@ -178,9 +188,7 @@ Value Interpreter::loopItems(Operands Args) {
       const int Step = Bounds.size() > 2 ? std::max(Bounds[2], 1) : 1;
       Value Range;
       for (int N = Bounds[0];
-           N <= Bounds[1] &&
-           Range.size() < Reading::MaxEffort / Reading::EffortOfStep;
-           N += Step)
+           N <= Bounds[1] && Range.size() < limit(Limit::BuildSteps); N += Step)
         Range.push_back({Always, std::to_string(N)});
       return Range;
     });
@@ -199,12 +207,14 @@ Value Interpreter::loopItems(Operands Args) {
 void Interpreter::runForeach(const Command &C) {
   const std::vector<Operand> Args = expand(C.Arguments);
   const StringRef Name = constant(Args, 0);
-  if (Name.empty() || llvm::any_of(C.Arguments, [](const Argument &A) {
-        return A.Text == "ZIP_LISTS";
-      }))
-    return R.skip("this form of foreach() is not read");
+  if (Name.empty())
+    return skipBlock(*this, C.Body, "this form of foreach() is not read");
   const SaveAndRestore Broken(Exits.Broken, Never);
   const SaveAndRestore Continued(Exits.Continued, Never);
+  for (size_t At = 2; At < Args.size(); ++At)
+    if (constant(Args, At) == "ZIP_LISTS" && constant(Args, At - 1) == "IN")
+      return runZipped(C, flatten(Operands(Args).take_front(At - 1)),
+                       flatten(Operands(Args).drop_front(At + 1)));
   const Binding Outer = Vars.normal(Name);
   for (const Element &Item : loopItems(Operands(Args).drop_front()))
     runIteration(C, Item.When,
@@ -212,9 +222,40 @@ void Interpreter::runForeach(const Command &C) {
   Vars.overwrite(Name, Outer);
 }
 
+void Interpreter::runZipped(const Command &C, const Value &Variables,
+                            const Value &Lists) {
+  struct Column {
+    std::string Name;
+    Value Items;
+    Binding Outer;
+  };
+  std::vector<Column> Columns;
+  size_t Longest = 0;
+  for (const auto [Index, List] : llvm::enumerate(Lists)) {
+    // One loop variable stands for as many as there are lists.
+    const std::string Name =
+        Variables.size() == 1 || Index >= Variables.size()
+            ? Variables.front().Text + "_" + std::to_string(Index)
+            : Variables[Index].Text;
+    Columns.push_back(
+        {Name, under(Vars.get(List.Text), List.When), Vars.normal(Name)});
+    Longest = std::max(Longest, Columns.back().Items.size());
+  }
+  for (size_t Row = 0; Row < Longest && R.step(); ++Row) {
+    std::vector<Value> Items;
+    Cond Any = Never;
+    for (const Column &Each : Columns)
+      Any |= present(Items.emplace_back(R.slice(Each.Items, Row, Row + 1)));
+    runIteration(C, Any, [&] {
+      for (const auto [Each, Item] : llvm::zip(Columns, Items))
+        Vars.overwrite(Each.Name, {R.narrow(Item), present(Item)});
+    });
+  }
+  for (const Column &Each : Columns)
+    Vars.overwrite(Each.Name, Each.Outer);
+}
+
 void Interpreter::runWhile(const Command &C) {
-  // A test that stays undecided would otherwise never end the loop.
-  constexpr unsigned MaxUndecided = 32;
   const SaveAndRestore Broken(Exits.Broken, Never);
   const SaveAndRestore Continued(Exits.Continued, Never);
   Cond Running = Always;
@@ -229,10 +270,16 @@ void Interpreter::runWhile(const Command &C) {
     if (Test.isFalse())
       return;
     Undecided += Test.isTrue() ? 0 : 1;
-    if (Count == MaxIterations || Undecided > MaxUndecided)
-      return R.skip("this loop is read for " + llvm::Twine(Count) +
-                    " iterations only");
     Running &= Test;
+    // A test that stays undecided would otherwise never end the loop.
+    if (const bool TooMany = Count == limit(Limit::LoopTurns);
+        TooMany || Undecided > limit(Limit::UndecidedTurns))
+      return when(Running - Exits.any(), [&] {
+        skipBlock(*this, C.Body,
+                  "this loop is read for " + llvm::Twine(Count) +
+                      " iterations only",
+                  TooMany ? Limit::LoopTurns : Limit::UndecidedTurns);
+      });
     runIteration(C, Running, [] {});
   }
 }
@@ -298,7 +345,7 @@ void Interpreter::invoke(StringRef Name, Operands Args) {
   when(Left, [&] {
     // An overridden command stays available with an underscore in front.
     if (!runBuiltin(*this, Name.ltrim('_'), Args) && Versions.empty())
-      runUnknown(Name, Args);
+      skipCommand(*this, Name, Args);
   });
 }
 
@@ -340,16 +387,19 @@ Interpreter::Arguments Interpreter::bind(const Routine &Callee, Operands Args) {
 }
 
 void Interpreter::call(const Routine &Callee, Operands Args) {
-  if (Depth >= Reading::MaxCallDepth)
-    return R.skip("calls are nested too deeply");
-  // Each unknown argument could lead to another, without end.
+  if (Depth >= limit(Limit::CallDepth))
+    return skipBlock(*this, Callee.Definition->Body,
+                     "calls are nested too deeply", Limit::CallDepth);
+  // Each unknown argument could lead to another, without end. The outer call
+  // has done all that one with such arguments can do.
   const Value Given = flatten(Args);
   const bool Blind =
       !Given.empty() &&
       llvm::all_of(Given, [](const Element &E) { return Symbols::in(E.Text); });
   if (Blind && !CalledBlind.insert(Callee.Definition).second)
     return R.skip(
-        "this recursion is not followed through values that are not known");
+        "this recursion is not followed through values that are not known",
+        Facts::None);
   const llvm::scope_exit Leave([&] {
     if (Blind)
       CalledBlind.erase(Callee.Definition);
@@ -369,23 +419,6 @@ void Interpreter::call(const Routine &Callee, Operands Args) {
   Vars.set("CMAKE_CURRENT_FUNCTION_LIST_DIR", path::parent_path(Callee.File));
   runBlock(Callee.Definition->Body);
   Vars.pop();
-}
-
-/// The command may change any target or variable that it is given.
-void Interpreter::runUnknown(StringRef Name, Operands Args) {
-  R.skip("the command " + Name + "() is not known; what it sets is unknown");
-  for (const Element &E : flatten(Args)) {
-    if (Target *T = Project.find(E.Text)) {
-      T->Touched |= R.Path & E.When;
-    } else if (Vars.find(E.Text).Defined.isFalse()) {
-      Vars.addProvider(E.Text, R.Path & E.When, VariableKind::Unknown);
-    } else {
-      const std::string Result =
-          R.Syms.unknown(E.Text + " after " + Name + "()");
-      when(E.When & R.Syms.question("changed", Result),
-           [&] { Vars.set(E.Text, Result); });
-    }
-  }
 }
 
 } // namespace everyflag::cmake

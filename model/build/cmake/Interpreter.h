@@ -33,9 +33,6 @@ bool isFalseConstant(llvm::StringRef Text);
 
 class Interpreter {
 public:
-  /// The body of a `while` runs at most this often.
-  static constexpr unsigned MaxIterations = 2000;
-
   explicit Interpreter(Reading &R);
 
   Reading &R;
@@ -47,7 +44,7 @@ public:
   Place Caller;
 
   void runFolder(const std::string &Source, const std::string &Binary);
-  void runFile(llvm::StringRef Path);
+  void runFile(llvm::StringRef Path, bool EndsFolder = false);
   void runText(llvm::StringRef Code);
   void runBlock(llvm::ArrayRef<Command> Commands);
   /// Runs a command by name, as `cmake_language(CALL)` does.
@@ -91,10 +88,18 @@ private:
     Cond any() const { return Returned | Broken | Continued; }
   };
   using Arguments = llvm::StringMap<Value>;
+  struct DeferredCall {
+    Cond When;
+    std::string Id, File;
+    Command Call;
+    /// Those of the macro that deferred it, which are text and not variables.
+    std::optional<Arguments> OfMacro;
+  };
 
   void run(const Command &C);
   void runIf(const Command &C);
   void runForeach(const Command &C);
+  void runZipped(const Command &C, const Value &Variables, const Value &Lists);
   void runWhile(const Command &C);
   void runScopedBlock(const Command &C);
   void runIteration(const Command &Loop, Cond If,
@@ -103,7 +108,10 @@ private:
   void define(const Command &C);
   void call(const Routine &Callee, Operands Args);
   Arguments bind(const Routine &Callee, Operands Args);
-  void runUnknown(llvm::StringRef Name, Operands Args);
+  /// `cmake_language(DEFER ...)`, whose arguments are not yet expanded.
+  void defer(const Command &C);
+  /// Runs what was deferred to the end of the current folder.
+  void runDeferred();
   Value loopItems(Operands Args);
   Value expandUntilBrace(llvm::StringRef &Text, bool Nested);
   Value reference(llvm::StringRef &Text);
@@ -114,6 +122,9 @@ private:
   const Arguments *MacroArguments = nullptr;
   ExitConditions Exits;
   unsigned Depth = 0;
+  /// For each folder that is being read, innermost last.
+  std::deque<std::pair<const Directory *, std::deque<DeferredCall>>> Deferred;
+  unsigned GeneratedIds = 0;
   /// The routines under way whose arguments are all unknown.
   llvm::SmallPtrSet<const Command *, 4> CalledBlind;
 };

@@ -3,6 +3,7 @@
 #include "model/build/Linking.h"
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/GeneratorExpression.h"
+#include "model/build/cmake/UnreadCode.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
@@ -40,15 +41,29 @@ public:
       addLinker(R, E.When, E.Text, Out);
     for (const Properties *Owner : std::array<const Properties *, 3>{
              &I.Project.Global, &T.Folder->Own, &T.Own})
-      Out.Incomplete |=
-          anyElement(Owner->lookup("RULE_LAUNCH_LINK"), [&](StringRef Text) {
-            return Cond(!StringRef(R.Syms.display(Text))
-                             .contains_insensitive("ccache"));
-          });
+      for (const Element &E : Owner->lookup("RULE_LAUNCH_LINK"))
+        if (!StringRef(R.Syms.display(E.Text)).contains_insensitive("ccache"))
+          doubt("the launcher " + E.Text + " may link any library", E.When);
     return std::move(Out);
   }
 
 private:
+  void doubt(const llvm::Twine &Reason, Cond When) {
+    addUncertainty(Out.Unread, R.uncertain(Reason, Facts::Links, When));
+  }
+
+  /// A plain name is a library, unless something may have made it a target.
+  void addItem(Cond When, StringRef Item) {
+    if (!addLinkItem(R, When, Item, Out))
+      return;
+    passOn(Out.Unread, makersOf(I, Item), Facts::Links, When);
+    for (const Dependency &D : R.Model.Dependencies)
+      if (Item.starts_with_insensitive(D.Name))
+        doubt(Out.Name + " links " + Item + ", which may be a target of " +
+                  D.Name + " and bring any library",
+              When & D.When);
+  }
+
   Value evaluate(const Value &Items) {
     return R.narrow(evaluateExpressions(I, R.narrow(Items), {&T, "", true}));
   }
@@ -65,7 +80,9 @@ private:
   void takeObjects(const Target &From, Cond When) {
     const std::string Name = R.Syms.display(From.Name);
     Out.Parts.push_back({When, Name});
-    Out.Incomplete |= When & From.Touched;
+    passOn(Out.Unread, From.Unread, Facts::Links | Facts::Sources, When);
+    passOn(Out.Unread, From.Folder->Unread, Facts::Links | Facts::Sources,
+           When);
     const Cond NoRuntime = anyElement(
         evaluate(T.Own.lookup("CUDA_RUNTIME_LIBRARY")),
         [](StringRef Kind) { return Cond(Kind.equals_insensitive("None")); });
@@ -84,7 +101,8 @@ private:
         takeObjects(*Other, When & E.When);
       // A tool may have compiled these in any language.
       else if (!Other && (!Objects.empty() || R.Syms.lone(E.Text)))
-        Out.Incomplete |= When & E.When;
+        doubt(Name + " has the objects " + E.Text + ", which are not known",
+              When & E.When);
     }
   }
 
@@ -104,14 +122,14 @@ private:
       if (const Cond Outside = Other ? When - Other->Exists : When;
           R.possible(Outside) &&
           !llvm::is_contained({"debug", "optimized", "general"}, Item.Text))
-        addLinkItem(R, Outside, Item.Text, Out);
+        addItem(Outside, Item.Text);
       if (Other && isNew(*Other, When & Other->Exists, Linked))
         link(*Other, When & Other->Exists);
     }
   }
 
   void link(const Target &Other, Cond When) {
-    Out.Incomplete |= When & Other.Touched;
+    passOn(Out.Unread, Other.Unread, Facts::Links, When);
     follow(Other, "ALIASED_TARGET", When);
     follow(Other, "INTERFACE_LINK_LIBRARIES", When);
     addFlags(Other.Own.lookup("INTERFACE_LINK_OPTIONS"), When);

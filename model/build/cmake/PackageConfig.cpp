@@ -20,7 +20,8 @@ public:
     static const llvm::Regex Alone("^[ \t]*@([A-Za-z0-9_]+)@[ \t\r]*$");
     const auto Source = llvm::expectedToOptional(R.Files.read(Path));
     if (!Source || !Open.insert(Path).second) {
-      Out.Blind |= Source ? Never : When;
+      doubt("the config " + path::filename(Path) + " cannot be read",
+            Source ? Never : When);
       return;
     }
     std::string Text;
@@ -31,11 +32,17 @@ public:
                   : Line.str() + "\n";
     }
     const ParsedFile Parsed = parse(Text);
-    Out.Blind |= Parsed.Error ? When : Never;
+    doubt("the config " + path::filename(Path) + " cannot be parsed",
+          Parsed.Error ? When : Never);
     readBlock(Parsed.Commands, When);
   }
 
 private:
+  void doubt(const llvm::Twine &Reason, Cond When) {
+    addUncertainty(Out.Unread,
+                   {Out.Template, Reason.str(), Facts::Packages, When});
+  }
+
   /// Nothing if it rests on what only the user's CMake knows.
   std::optional<Value> valueOf(const Argument &A) {
     const StringRef Text = A.Text;
@@ -98,9 +105,11 @@ private:
   }
 
   void provide(const std::optional<Value> &Names, Cond When) {
-    Out.Blind |= Names ? Never : When;
+    const StringRef Reason =
+        "the config finds a package whose name is not known";
+    doubt(Reason, Names ? Never : When);
     for (const Element &E : Names.value_or(Value())) {
-      Out.Blind |= Symbols::in(E.Text) ? When & E.When : Never;
+      doubt(Reason, Symbols::in(E.Text) ? When & E.When : Never);
       Out.Provides.push_back({When & E.When, E.Text});
     }
   }
@@ -109,7 +118,8 @@ private:
   void readCode(StringRef Variable, Cond When) {
     if (Variable == "PACKAGE_INIT")
       return;
-    Out.Blind |= R.Model.Variables.contains(Variable) ? Never : When;
+    doubt("the config runs the code in " + Variable + ", which is not known",
+          R.Model.Variables.contains(Variable) ? Never : When);
     provide(R.split(I.Vars.get(Variable), " \t\n()\""), When);
   }
 
@@ -124,7 +134,8 @@ private:
         return readFile(File, When);
     if (Name.starts_with("Find"))
       provide(literal(Name.drop_front(4).split('.').first), When);
-    Out.Blind |= Harmless.match(Name) ? Never : When;
+    doubt("the config includes " + Name + ", which is not in the project",
+          Harmless.match(Name) ? Never : When);
   }
 
   void readBlock(llvm::ArrayRef<Command> Commands, Cond When) {

@@ -79,21 +79,33 @@ static void checkImport(Interpreter &I, const Target &T,
     return;
   // Of several configs, any may be the one that includes this target.
   Cond HasConfig = Never;
+  Uncertainties Unread;
   for (const PackageConfig &Config : I.Project.Configs) {
     HasConfig |= Config.Installed;
     const Cond Found = anyElement(Config.Provides, [&](StringRef Name) {
       return Cond(Name == Import.Text || brings(Name, Result.Package));
     });
-    Result.When = Result.When - (Config.Installed & (Found | Config.Blind));
-    Result.Doubt |= anyElement(Config.Provides, [](StringRef Name) {
-      return Cond(!bringsNoGpuLibrary(Name) && Name != "CUDAToolkit" &&
-                  Name != "hip");
-    });
+    Result.When = Result.When - (Config.Installed & Found);
+    passOn(Unread, Config.Unread, Facts::Packages, Config.Installed);
+    for (const auto &[When, Name] : Config.Provides)
+      if (!bringsNoGpuLibrary(Name) && Name != "CUDAToolkit" && Name != "hip")
+        addUncertainty(Result.Unread,
+                       {Config.Template,
+                        "the config finds " + I.R.Syms.display(Name) +
+                            ", which may find " + Result.Package,
+                        Facts::Packages, When});
     if (Result.Config.File.empty() &&
         I.R.S.possible(Config.Installed, Import.When))
       Result.Config = Config.Template;
   }
   Result.When &= HasConfig;
+  // A config's own code that is not read most likely finds the package.
+  for (const Uncertainty &U : Unread)
+    if (I.R.S.possible(U.When, Result.When)) {
+      const llvm::SaveAndRestore Where(I.R.Here, U.Where);
+      I.R.skip(U.Reason + ", so it may find any package", Facts::None);
+    }
+  Result.When = Result.When - whereTouched(Unread, Facts::Packages);
   if (I.R.S.possible(Result.When))
     I.R.Model.UnfoundImports.push_back(std::move(Result));
 }

@@ -1,6 +1,7 @@
 // Commands whose results the machine decides: searches, checks and processes.
 
 #include "model/build/cmake/Commands.h"
+#include "model/build/cmake/UnreadCode.h"
 #include "model/packages/Api.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -270,10 +271,19 @@ static void checkLanguage(Interpreter &I, Words Args) {
 
 static void fetchContent(Interpreter &I, Words Args) {
   for (const std::string &Name : Args) {
-    I.R.skip("the dependency " + Name + " is downloaded, so it is not read");
-    I.Vars.addProvider(Name, I.R.Path, VariableKind::Unknown);
+    skipDependency(I, Name, true,
+                   "the dependency " + Name +
+                       " is downloaded, so it is not read");
     noteDependency(I, Name, Always);
   }
+}
+
+/// The name is followed by options, some of which name a variable to set.
+static void fetchOne(Interpreter &I, Words Args) {
+  fetchContent(I, Args.take_front());
+  for (const StringRef Keyword : {"SOURCE_DIR", "BINARY_DIR", "POPULATED"})
+    if (const StringRef Name = after(Args, Keyword); !Name.empty())
+      I.Vars.addProvider(Name, I.R.Path, VariableKind::Unknown);
 }
 
 static void machineValue(Interpreter &I, Words Args) {
@@ -306,8 +316,9 @@ void addProbeCommands(CommandTable &Table) {
   Table["check_language"] = eachCase(1, checkLanguage);
   Table["processorcount"] = Table["site_name"] = Table["test_big_endian"] =
       eachCase(1, machineValue);
-  for (const StringRef Name : {"makeavailable", "populate", "getproperties"})
-    Table["fetchcontent_" + Name.str()] = eachCase(1, fetchContent);
+  Table["fetchcontent_makeavailable"] = eachCase(1, fetchContent);
+  Table["fetchcontent_populate"] = Table["fetchcontent_getproperties"] =
+      eachCase(1, fetchOne);
 }
 
 } // namespace everyflag::cmake

@@ -2,6 +2,7 @@
 
 #include "model/build/Machine.h"
 #include "model/build/cmake/Commands.h"
+#include "model/build/cmake/UnreadCode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -167,6 +168,8 @@ static void include(Interpreter &I, Words Args) {
       "^(CMake[A-Z]|Check[A-Z]|Find[A-Z]|CPack|CTest|Test[A-Z]|Use[A-Z]|"
       "(GNUInstallDirs|FetchContent|ExternalProject|GoogleTest|FeatureSummary|"
       "GenerateExportHeader|ProcessorCount|SelectLibraryConfigurations|"
+      "AddFileDependencies|BundleUtilities|ExternalData|FortranCInterface|"
+      "GetPrerequisites|WriteCompilerDetectionHeader|"
       "InstallRequiredSystemLibraries|WriteBasicConfigVersionFile)$)");
   const StringRef Name = Args[0];
   I.when(Name.contains('/') ? Always : !runModule(I, Name), [&] {
@@ -178,19 +181,20 @@ static void include(Interpreter &I, Words Args) {
     } else if (Name == "CTest") {
       I.runText("option(BUILD_TESTING \"\" ON)");
     } else if (!Standard.match(Name) && !llvm::is_contained(Args, "OPTIONAL")) {
-      I.R.skip("the included file " + Name + " is not in the project");
-      I.Project.ModuleMissing = true;
+      skipModule(I, Name);
     }
   });
 }
 
 static void addSubdirectory(Interpreter &I, Words Args) {
   const std::string Source = Interpreter::absolute(Args[0], I.sourceFolder());
-  if (I.R.Files.locate(Source + "/CMakeLists.txt").empty()) {
-    I.Vars.addProvider(llvm::sys::path::filename(Source), I.R.Path,
-                       VariableKind::Unknown);
-    return I.R.skip("the folder " + Args[0] + " has no CMakeLists.txt here");
-  }
+  if (I.R.Files.locate(Source + "/CMakeLists.txt").empty())
+    return skipDependency(
+        I, llvm::sys::path::filename(Source),
+        Symbols::in(Source) ||
+            isWithin(I.Project.Folders.front().Binary, Source) ||
+            I.R.Files.isVendored(Source + "/CMakeLists.txt"),
+        "the folder " + Args[0] + " has no CMakeLists.txt here");
   const bool HasBinary =
       Args.size() > 1 && Args[1] != "EXCLUDE_FROM_ALL" && Args[1] != "SYSTEM";
   I.runFolder(
@@ -237,7 +241,12 @@ static void cmakeLanguage(Interpreter &I, Operands Args) {
   if (constant(Args, 0) == "EVAL" && Args.size() > 2)
     return I.forEachCase(Args.drop_front(2),
                          [&](Words Code) { I.runText(llvm::join(Code, " ")); });
-  I.R.skip("this form of cmake_language() is not read");
+  if (constant(Args, 0) == "GET_MESSAGE_LOG_LEVEL")
+    return I.Vars.set(constant(Args, 1), "STATUS");
+  // What a provider finds is a probe already.
+  if (!llvm::is_contained({"SET_DEPENDENCY_PROVIDER", "TRACE"},
+                          constant(Args, 0)))
+    I.R.skip("this form of cmake_language() is not read", Facts::BuildCode);
 }
 
 static void cmakePolicy(Interpreter &I, Words Args) {

@@ -30,6 +30,8 @@ struct Directory {
   Properties Variables;
   /// By absolute path. Only this folder's targets see them.
   llvm::StringMap<Properties> OfSources = {};
+  /// Code that was not read and may have changed all of its targets.
+  Uncertainties Unread = {};
 };
 
 struct Target {
@@ -37,8 +39,8 @@ struct Target {
   Cond Exists = Never;
   /// Where it compiles its sources: not imported, an interface or an alias.
   Cond Compiles = Never;
-  /// Where a command that could not be read may have changed it.
-  Cond Touched = Never;
+  /// Commands that were not read and may have changed it, for its users too.
+  Uncertainties Unread;
   Directory *Folder = nullptr;
   Place Where;
 
@@ -64,8 +66,17 @@ struct PackageConfig {
   Cond Installed = Never;
   /// The packages that it finds, and the targets that it makes.
   Value Provides;
-  /// Where it runs code that could not be read.
-  Cond Blind = Never;
+  /// The code in it that could not be read.
+  Uncertainties Unread;
+};
+
+/// Code that was not read, and may have made targets.
+struct TargetMaker {
+  /// The target, the package or the folder; empty if nothing names it.
+  std::string Name;
+  /// Whether it makes only targets whose names are like that one.
+  bool OnlyThoseNamed;
+  Uncertainty Cause;
 };
 
 struct Targets {
@@ -80,14 +91,16 @@ struct Targets {
 
   /// Where a tool has run that may have written into the build folder.
   Cond ToolRan = Never;
-  /// Whether some included file could not be read.
-  bool ModuleMissing = false;
+  /// Where an included file that could not be read may have set any variable.
+  Cond ModuleMissing = Never;
+  std::vector<TargetMaker> Makers;
 
   /// A folder starts with its parent's properties.
   Directory &addFolder(const std::string &Source, const std::string &Binary) {
     Directory &New = Folders.emplace_back(Directory{Source, Binary, {}, {}});
     if (Folder) {
       New.Own = Folder->Own;
+      New.Unread = Folder->Unread;
       New.Own["PARENT_DIRECTORY"] = literal(Folder->Source);
     }
     return New;

@@ -15,9 +15,10 @@ namespace everyflag::cmake {
 /// and something was not read.
 static Value templateVariable(Interpreter &I, StringRef Name) {
   const Binding B = I.Vars.find(Name);
-  if (B.Defined.isFalse() && I.Project.ModuleMissing &&
+  if (B.Defined.isFalse() && I.R.possible(I.Project.ModuleMissing) &&
       !I.R.Model.Variables.contains(Name))
-    return literal(I.R.Syms.unknown(Name));
+    return either(I.R.simplify(I.Project.ModuleMissing), I.R.Syms.unknown(Name),
+                  "");
   return B.Text;
 }
 
@@ -81,9 +82,11 @@ static void configureFile(Interpreter &I, Words Args) {
   const bool AtOnly = llvm::is_contained(Args, "@ONLY");
   readPackageConfig(I, From, To);
   auto Template = readTemplate(R, From);
+  // Its output counts as an absent header, for just the units that include it.
   if (!Template)
     return R.skip("the template " + Args[0] +
-                  " is not read: " + llvm::toString(Template.takeError()));
+                      " is not read: " + llvm::toString(Template.takeError()),
+                  Facts::None);
   if (From == To && R.Model.Generated.contains(To)) {
     R.Model.Generated[To].Lines = configure(I, Template->Lines, AtOnly, R.Path);
     return;

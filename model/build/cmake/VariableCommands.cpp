@@ -90,15 +90,19 @@ static void option(Interpreter &I, StringRef Name, Operands Args) {
 }
 
 static void dependentOption(Interpreter &I, StringRef Name, Operands Args) {
+  const auto GiveUp = [&](const llvm::Twine &Reason) {
+    I.R.skip(Reason, Facts::None);
+    I.Vars.set(Name, I.R.Syms.unknown(Name));
+  };
   if (Args.size() < 4)
-    return I.R.skip("cmake_dependent_option() has too few arguments");
+    return GiveUp("cmake_dependent_option() has too few arguments");
   Cond Available = Always;
   std::vector<std::string> Spellings;
   for (const Element &Test : flatten(Args.slice(2, Args.size() - 3))) {
     Spellings.push_back(Test.Text);
     const ParsedFile Parsed = parse("test(" + Test.Text + ")");
     if (Parsed.Error || Parsed.Commands.size() != 1)
-      return I.R.skip("the condition '" + Test.Text + "' is not well formed");
+      return GiveUp("the condition '" + Test.Text + "' is not well formed");
     const Command *Outer = std::exchange(I.Current, Parsed.Commands.data());
     Available &= (!Test.When) | I.evaluate(I.expand(I.Current->Arguments));
     I.Current = Outer;

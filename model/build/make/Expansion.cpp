@@ -62,9 +62,10 @@ Value Reader::valueOf(StringRef Name, bool Tested) {
   const MakeVariable V = Vars.find(Name, Tested);
   Value Result = V.Words;
   if (!V.Deferred.empty() &&
-      (Depth >= Reading::MaxCallDepth || Endless.contains(Name))) {
+      (Depth >= limit(Limit::CallDepth) || Endless.contains(Name))) {
     if (Endless.insert(Name).second)
-      R.skip("the variable " + Name + " refers to itself");
+      R.skip("the variable " + Name + " refers to itself", Facts::None,
+             Limit::CallDepth);
     return literal(R.Syms.unknown(Name));
   }
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);

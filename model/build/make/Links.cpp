@@ -34,6 +34,7 @@ void readLink(Reader &M, StringRef Target, const Value &Program,
       Links & hasWord(Arguments, {"-shared", "--shared", "-dynamiclib"});
   Out.IsProgram = Links - Out.IsShared;
   Out.Parts = literal(Out.Name);
+  passOn(Out.Unread, M.Unread, Facts::Links);
   const Cond NoRuntime =
       hasWord(Arguments, {"none", "-cudart=none", "--cudart=none"});
   for (const Element &E : Program)

@@ -71,6 +71,14 @@ Reader::Reader(Reading &R, std::string Folder, unsigned Level)
     Pattern.BuiltIn = true;
 }
 
+void Reader::skipText(const llvm::Twine &Reason, std::optional<Limit> Reached) {
+  R.skip(Reason, Facts::Sources, Reached);
+  Uncertainty Cause =
+      R.uncertain(Reason, Facts::CompileCommand | Facts::Links, R.Path);
+  Cause.Reached = Reached;
+  addUncertainty(Unread, std::move(Cause));
+}
+
 void Reader::when(Cond If, llvm::function_ref<void()> Body) {
   if (If = R.simplify(If); If.isFalse())
     return;
@@ -333,8 +341,11 @@ private:
         R.Files.glob(joinPath(M.Folder, Name), false);
     for (const std::string &Path : Paths)
       M.readFile(Path);
-    if (Paths.empty() && !Optional)
-      R.skip("the included file " + Name + " is not in the project");
+    // A compiler's list of the headers that a source needs sets no variable.
+    if (Paths.empty() && !Optional &&
+        !llvm::is_contained({".d", ".dep", ".deps", ".depend"},
+                            llvm::sys::path::extension(Name)))
+      M.skipText("the included file " + Name + " is not in the project");
   }
 
   void rule(StringRef Line, bool Indented) {
@@ -348,7 +359,8 @@ private:
       else if (llvm::any_of(Left, [](auto &E) {
                  return StringRef(E.Text).contains(':');
                }))
-        R.skip("a rule that comes out of a variable is not read");
+        R.skip("a rule that comes out of a variable is not read",
+               Facts::Sources);
       return;
     }
     const Value Targets = M.expand(Line.take_front(Colon).rtrim('&'));
@@ -425,8 +437,9 @@ private:
 };
 
 void Reader::readText(StringRef Text, bool Counted) {
-  if (Depth >= Reading::MaxCallDepth)
-    return R.skip("includes and evals are nested too deeply");
+  if (Depth >= limit(Limit::CallDepth))
+    return skipText("includes and evals are nested too deeply",
+                    Limit::CallDepth);
   const SaveAndRestore Deeper(Depth, Depth + (Counted && Depth > 0 ? 0 : 1));
   TextReader(*this, Text, Counted).run();
 }
@@ -436,7 +449,7 @@ void Reader::readFile(StringRef Path) {
   if (!Text)
     return R.fail({Path.str()}, llvm::toString(Text.takeError()));
   if (!Expanding.insert(Path).second)
-    return R.skip("this file includes itself");
+    return skipText("this file includes itself");
   R.Model.FilesRead.insert(Path);
   appendUnder(Vars.All["MAKEFILE_LIST"].Words, literal(Path), R.Path);
   const SaveAndRestore Where(R.Here, Place{Path.str()});

@@ -27,6 +27,13 @@ public:
   const unsigned Level;
   Variables Vars;
   Rules Graph;
+  /// What may have set any of the variables, here or in a make above.
+  Uncertainties Unread;
+
+  /// Lists text that is not read. It could have changed all commands of this
+  /// make, and could have had rules for further sources.
+  void skipText(const llvm::Twine &Reason,
+                std::optional<Limit> Reached = std::nullopt);
 
   void readFile(llvm::StringRef Path);
   /// \p Counted says that the text's lines are those of the current file.

@@ -19,6 +19,7 @@ static bool isCompiler(Reading &R, StringRef Program) {
 }
 
 static void inherit(Reader &Parent, Reader &Child) {
+  Child.Unread = Parent.Unread;
   std::vector<std::string> Exported;
   for (const auto &[Name, V] : Parent.Vars.All)
     if (V.Exported ||
@@ -33,7 +34,6 @@ static void inherit(Reader &Parent, Reader &Child) {
 
 static void subMake(Reader &M, std::string Folder,
                     llvm::ArrayRef<std::string> Args) {
-  constexpr unsigned MaxLevel = 8;
   Reading &R = M.R;
   std::string File;
   Value Goals;
@@ -56,8 +56,12 @@ static void subMake(Reader &M, std::string Folder,
     if (File.empty() && !R.Files.locate(joinPath(Folder, Name)).empty())
       File = Name;
   const StringRef Path = R.Files.locate(joinPath(Folder, File));
-  if (File.empty() || Path.empty() || M.Level == MaxLevel)
-    return R.skip("the make that this line starts is not read");
+  if (File.empty() || Path.empty())
+    return R.skip("the make that this line starts is not read", Facts::Sources);
+  if (M.Level >= limit(Limit::MakeDepth))
+    return R.skip(
+        "the make that this line starts is nested too deeply to be read",
+        Facts::Sources, Limit::MakeDepth);
   Reader Child(R, Folder, M.Level + 1);
   inherit(M, Child);
   for (const auto &[Name, Text] : Passed)
@@ -94,14 +98,15 @@ static void readCommand(Reader &M, StringRef Target, std::string &Folder,
   M.when(Is("make") | Is("gmake"), [&] {
     const auto Cases = R.cases(Arguments);
     if (!Cases)
-      return R.skip("the make that this line starts has too many forms");
+      return R.skip("the make that this line starts has too many forms",
+                    Facts::Sources);
     for (const Case &C : *Cases)
       M.when(C.When, [&] { subMake(M, Folder, C.Items); });
   });
   M.when(anyElement(Program,
                     [&](StringRef Word) { return Cond(isCompiler(R, Word)); }),
          [&] {
-           readCompileCommand(R, Target, Folder, Program, Arguments);
+           readCompileCommand(R, Target, Folder, Program, Arguments, M.Unread);
            readLink(M, Target, Program, Arguments);
          });
   M.when(Is("ar") | Is("gcc-ar") | Is("llvm-ar"),

@@ -155,9 +155,11 @@ Environment::Environment(BuildScope &Scope, const Flags &Original, Cond Given,
                          bool Claimed)
     : Command(Original), Scope(Scope), Given(Given), Claimed(Claimed) {
   const auto Simplify = [&](Cond &C) { C = Scope.S.simplify(C, Given); };
-  for (Cond *C : {&Command.Nvcc, &Command.ThroughNvcc, &Command.Hipcc,
-                  &Command.OpenMP, &Command.Incomplete})
+  for (Cond *C :
+       {&Command.Nvcc, &Command.ThroughNvcc, &Command.Hipcc, &Command.OpenMP})
     Simplify(*C);
+  for (Uncertainty &U : Command.Unread)
+    Simplify(U.When);
   for (Value *List :
        {&Command.IncludeFolders, &Command.ForcedIncludes, &Command.Standard}) {
     for (Element &E : *List)
