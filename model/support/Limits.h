@@ -25,6 +25,12 @@ enum class Limit : uint8_t {
   BracketSums,
   ReplaySteps,
   ReplayPaths,
+  BuildSteps,
+  CallDepth,
+  MakeDepth,
+  LoopTurns,
+  UndecidedTurns,
+  ValueMebibytes,
 };
 
 struct LimitRow {

@@ -33,6 +33,18 @@ bool MissingHeaders::isGuardedSomewhere(Cond Has) {
   return false;
 }
 
+/// The project's own name starts those of its cache entries too, as in
+/// `<demo/revision.h>` and `Demo_CUPTI_LIBRARY`.
+bool MissingHeaders::isInOwnFolder(StringRef Spelling) const {
+  const auto [Folder, Rest] = Spelling.split('/');
+  const std::string Part = ("/" + Folder + "/").str();
+  const Tree &Files = Subject.Code.Files;
+  return !Rest.empty() && llvm::any_of(Files.files(), [&](StringRef File) {
+    return File.drop_front(Files.root().size()).contains(Part) &&
+           fileTypeOf(File) == FileType::Header && !Files.isVendored(File);
+  });
+}
+
 MissingHeaders::Package MissingHeaders::describePackage(const Header &H) {
   Package Result;
   Cond Has = Never;
@@ -45,7 +57,7 @@ MissingHeaders::Package MissingHeaders::describePackage(const Header &H) {
     Result.Name = sdkName(Owner);
     Has = Build.sdks()[Owner].Attached | Build.sdks()[Owner].Sought |
           Build.sdks()[otherThan(Owner)].Attached;
-  } else {
+  } else if (!isInOwnFolder(H.Path)) {
     for (const Dependency &D : Build.Model.Dependencies)
       if (belongsTo(H.Path, D.Name)) {
         Result.Name = Result.Name.empty() ? D.Name : Result.Name;
