@@ -4,52 +4,84 @@
 namespace everyflag {
 namespace {
 
+constexpr Exemption ReadsValue{"reads-value",
+                               "The condition or its arms go on to use the "
+                               "macro, so its value is not ignored."};
+constexpr Exemption ChangesMacro{
+    "changes-macro",
+    "An arm defines or undefines the macro, as when it gives it a default, so "
+    "being defined is the right thing to test."};
+constexpr Exemption RequiresHeader{
+    "requires-header",
+    "The arm for an undefined macro holds an `#error` and no code, so the test "
+    "only makes sure that the macro's header was included."};
+constexpr Exemption NamedConstant{
+    "named-constant",
+    "The macro is 0 in every configuration and is not generated, so it is a "
+    "named constant rather than a switch."};
+
 bool isZero(const Macro &M) { return M.isWord("0") || M.isWord("false"); }
 bool isOne(const Macro &M) { return M.isWord("1") || M.isWord("true"); }
 
-/// `#ifdef X` is sound before a look at X's value, around a change to X, and
-/// where it only makes sure that X's header was included.
-bool isDeliberate(const SourceFile &File, const MacroTest &Test) {
+/// Why the test is meant to ask for the macro's presence; null if nothing shows
+/// that.
+const Exemption *whyDeliberate(const SourceFile &File, const MacroTest &Test) {
   const Name Word = Test.At.Word;
   const auto IsWord = [&](const Token &T) { return T.Word == Word; };
   if (llvm::any_of(File.testsOf(Test.Arm), [&](const MacroTest &Other) {
         return IsWord(Other.At) && !Other.ByDefined;
       }))
-    return true;
+    return &ReadsValue;
   for (uint32_t Arm = Test.Arm; Arm != 0; Arm = File.nextInChain(Arm)) {
     const bool WhenMissing = (Arm == Test.Arm) == File.isNegated(Test);
     if (llvm::any_of(File.codeIn(Arm), IsWord) ||
         (Arm != Test.Arm && llvm::any_of(File.opener(Arm).Operands, IsWord)))
-      return true;
-    for (const Directive &D : File.directivesIn(Arm))
-      if (llvm::any_of(D.Operands, IsWord) ||
-          (WhenMissing && D.Arm == Arm && !File.Arms[Arm].HasCode &&
-           D.Kind == tok::pp_error))
-        return true;
+      return &ReadsValue;
+    for (const Directive &D : File.directivesIn(Arm)) {
+      if (llvm::any_of(D.Operands, IsWord))
+        return (D.Kind == tok::pp_define || D.Kind == tok::pp_undef) &&
+                       IsWord(D.Operands.front())
+                   ? &ChangesMacro
+                   : &ReadsValue;
+      if (WhenMissing && D.Arm == Arm && !File.Arms[Arm].HasCode &&
+          D.Kind == tok::pp_error)
+        return &RequiresHeader;
+    }
   }
-  return false;
+  return nullptr;
 }
+
+bool canBeOn(const Macro &M) { return isOne(M) || M.Value || M.isGenerated(); }
+bool isNoSwitch(const Macro &M) { return !isOne(M) && !isZero(M) && !M.Value; }
 
 void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                size_t Index) {
   const MacroTest &Test = File.Tests[Index];
+  const Exemption *Excuse = nullptr;
   auto Proof = findEvidence(Build, Build.valid(), File, [&](const Visit &V) {
     const MacroState *State = V.Tested[Index];
     const Cond Zero = State ? State->where(isZero) : Never;
-    if (Zero.isFalse())
+    if (Zero.isFalse() || !State->where(isNoSwitch).isFalse())
       return Never;
-    // A lone `#define X 0` may be one of several named constants.
-    const Cond Other = State->where(
-        [](const Macro &M) { return isOne(M) || M.Value || M.isGenerated(); });
-    const Cond Odd = State->where(
-        [](const Macro &M) { return !isOne(M) && !isZero(M) && !M.Value; });
+    const bool IsConstant = State->where(canBeOn).isFalse();
     const Cond Reached = V.evaluated(Test.Arm);
-    const bool Fits = !Other.isFalse() && Odd.isFalse() &&
-                      Build.valid().implies(V.Built & Reached, State->Defined);
-    return Fits && !isDeliberate(File, Test) ? Reached & Zero : Never;
+    if ((IsConstant && !C.isWatched(File)) ||
+        !Build.valid().implies(V.Built & Reached, State->Defined))
+      return Never;
+    const Exemption *Why =
+        IsConstant ? &NamedConstant : whyDeliberate(File, Test);
+    if (Why && C.isWatched(File) &&
+        Build.valid().possible(V.Built, Reached & Zero))
+      Excuse = Why;
+    return Why ? Never : Reached & Zero;
   });
-  if (!Proof)
+  if (!Proof) {
+    if (Excuse)
+      C.drop({File, Test.At,
+              "'" + Test.At.text() + "' is taken for on where it is 0"},
+             *Excuse);
     return;
+  }
   const Macro &Zero = *Proof->meaning(*Proof->In->Tested[Index]);
   const bool FromBuild =
       Zero.Origin == MacroOrigin::Command || Zero.isGenerated();
@@ -77,12 +109,12 @@ const Registration Registered({
     .Id = "guard-always-defined",
     .Finds = "#ifdef or defined on a macro that is always defined, to 0 or 1",
     .Details = R"(
-#cmakedefine01 and -DX=$(X) define their macro whether the option is on or
-off. A test for being defined is then always true, so the feature stays in when
-it is switched off. Test the value instead.
+#cmakedefine01 and -DX=$(X) define their macro whether the option is on or off.
+A test for being defined is then always true, so the feature stays in when it is
+switched off. Test the value instead.
 
-A test is left alone if it gives the macro a default, goes on to read its
-value, or only stops the build when the macro's header is missing.
+It is a warning when a source file defines the macro, since the 0 may be meant
+as a value there.
 )",
     .Bad = R"(
 // config.h.in has: #cmakedefine01 USE_LOG
@@ -96,6 +128,7 @@ value, or only stops the build when the macro's header is missing.
 #endif
 )",
     .Run = run,
+    .Exemptions = {&ReadsValue, &ChangesMacro, &RequiresHeader, &NamedConstant},
 });
 
 } // namespace

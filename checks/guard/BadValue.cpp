@@ -4,6 +4,10 @@
 namespace everyflag {
 namespace {
 
+constexpr Exemption WordMeansOff{"word-means-off",
+                                 "The macro is a word such as OFF or NO, so "
+                                 "reading it as 0 gives the intended result."};
+
 bool isEmpty(const Macro &M) {
   return !M.IsFunction && !M.Value && M.Body.empty();
 }
@@ -29,9 +33,11 @@ Cond holeIn(const Visit &V, uint32_t Arm) {
 void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                size_t Index) {
   const MacroTest &Test = File.Tests[Index];
-  const auto IsBareWord = [&](const Macro &M) {
-    return M.Body.size() == 1 && Build.Index.Scope.isBareWord(M.Body[0].Word) &&
-           !meansOff(M.Body[0].text());
+  const auto IsWord = [&](const Macro &M) {
+    return M.Body.size() == 1 && Build.Index.Scope.isBareWord(M.Body[0].Word);
+  };
+  const auto IsMisreadWord = [&](const Macro &M) {
+    return IsWord(M) && !meansOff(M.Body[0].text());
   };
   const auto Proof =
       findEvidence(Build, Build.compiling(), File, [&](const Visit &V) {
@@ -39,13 +45,24 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
         if (!State)
           return Never;
         Cond Bad = (State->where(isEmpty) & holeIn(V, Test.Arm)) |
-                   State->where(IsBareWord);
+                   State->where(IsMisreadWord);
         if (llvm::is_contained(V.NotUnderstood, Test.Arm))
           Bad |= State->where(isNotInteger);
         return Bad.isFalse() ? Never : Bad & V.evaluated(Test.Arm);
       });
-  if (!Proof)
+  if (!Proof) {
+    const auto WhereWord = [&](const Visit &V) {
+      return V.Tested[Index]
+                 ? V.Tested[Index]->where(IsWord) & V.evaluated(Test.Arm)
+                 : Never;
+    };
+    if (C.isWatched(File) &&
+        findEvidence(Build, Build.compiling(), File, WhereWord))
+      C.drop(
+          {File, Test.At, "'" + Test.At.text() + "' is a word, not a number"},
+          WordMeansOff);
     return;
+  }
   const Macro &Meaning = *Proof->meaning(*Proof->In->Tested[Index]);
   const std::string Word = Test.At.text().str();
   std::string Message = "'" + Word + "' is ";
@@ -87,7 +104,7 @@ syntax error in just the configurations that turn it on. -DX=${X} passes the
 word ON, which the preprocessor reads as 0, so the feature silently stays off.
 Use #cmakedefine01 or $<BOOL:...>, or test with defined().
 
-`X + 0`, the idiom for a macro that may be empty, is left alone.
+`#if X + 0` is valid even where X is empty, so it is not reported.
 )",
     .Bad = R"(
 // config.h.in has: #cmakedefine USE_LOG
@@ -97,6 +114,7 @@ Use #cmakedefine01 or $<BOOL:...>, or test with defined().
 #ifdef USE_LOG
 )",
     .Run = run,
+    .Exemptions = {&WordMeansOff},
 });
 
 } // namespace

@@ -1,17 +1,33 @@
 #include "checks/Context.h"
-#include "model/packages/Api.h"
+#include "model/index/suspects/TranslatedBackEnds.h"
 
 namespace everyflag {
 namespace {
 
-void reportReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
+constexpr Exemption StatesConstraint{
+    "states-constraint",
+    "The `#error` does not simply demand one option's macro, but refuses a "
+    "combination of options, a probe's result, a compiler, a platform or a "
+    "version, so it says which configurations are valid."};
+constexpr Exemption UnusualMachine{
+    "unusual-machine",
+    "A valid configuration reaches the `#error` only with an unusual platform, "
+    "compiler or SDK version, which the project need not support."};
+
+void checkReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
+  const Directive &Guard = S.At->Arm == 0 ? *S.At : S.File->opener(S.At->Arm);
+  const Suspect Rejects(*S.File, std::vector{Guard.Begin, S.At->Begin},
+                        "this #error rejects a valid configuration");
+  if (S.Kind == ErrorDirectiveKind::Constraint)
+    return C.drop(Rejects, StatesConstraint);
   const auto Proof =
       findEvidence(Build, Build.valid(), *S.File, [&](const Visit &V) {
         return V.Claimed ? V.Arms[S.At->Arm] : Never;
       });
-  if (!Proof || Proof->Example.Exotic || !Proof->Example.Certain)
+  if (!Proof || C.dropIfUncertain(Rejects, *Proof))
     return;
-  const Directive &Guard = S.At->Arm == 0 ? *S.At : S.File->opener(S.At->Arm);
+  if (Proof->Example.Exotic)
+    return C.drop(Rejects, UnusualMachine);
   const bool BesideCode = S.Kind == ErrorDirectiveKind::BesideCode;
   Finding &F =
       C.report(*Proof, {*S.File, BesideCode ? *S.At : Guard},
@@ -30,57 +46,31 @@ void reportReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
         restOn(F, *Outer->File, I.At->Arm);
 }
 
+bool isZero(const Macro &M) { return M.isWord("0"); }
+
 bool isZeroOrOne(const MacroState &State) {
-  const auto IsZero = [](const Macro &M) { return M.isWord("0"); };
   const auto IsOther = [](const Macro &M) {
     return !M.isWord("0") && !M.isWord("1");
   };
-  return !State.where(IsZero).isFalse() && State.where(IsOther).isFalse();
+  return !State.where(isZero).isFalse() && State.where(IsOther).isFalse();
 }
 
-bool usesApiOf(const SourceFile &File, Vendor Owner) {
-  return llvm::any_of(File.Code, [&](const Token &T) {
-    return T.is(tok::identifier) && findApiName(T.text()) &&
-           vendorOfName(T.text()) == Owner;
-  });
-}
-
-/// A translator such as hipify makes the other back end's sources, and any of
-/// them might include this file as it is.
-bool reportUntranslated(Context &C, IndexedBuild &Build, const SourceFile &File,
-                        const Directive &Error, const Visit &V,
-                        const MacroTest &Test, const MacroState &State) {
-  const std::optional<Vendor> Owner = vendorOfSwitch(Test.At.text());
-  if (!Owner || !usesApiOf(File, *Owner))
-    return false;
-  const Cond Off = State.where([](const Macro &M) { return M.isWord("0"); });
-  for (const auto &[Other, Sites] : Build.Index.Scope.GeneratedMacros) {
-    if (vendorOfSwitch(Other->getName()).value_or(*Owner) == *Owner)
-      continue;
-    const Cond On = Build.Index.after(*Sites.front().File, Other)
-                        ->where([](const Macro &M) { return !M.isWord("0"); });
-    for (const auto &[Translated, Step] : Build.Model.UnreadSources) {
-      const Cond When = On & Off & Translated;
-      const auto Example = Build.valid().implies(Translated, On)
-                               ? findWitness(Build.valid(), When)
-                               : std::nullopt;
-      if (!Example)
-        continue;
-      Finding &F = C.report(
-          Basis::Heuristic, {File, File.opener(Error.Arm)},
-          "this guard rejects a build that has only " + Other->getName() +
-              ", wherever this file is included untranslated; test '!" +
-              Test.At.text() + " && !" + Other->getName() + "'");
-      F.Notes.push_back({File.place(Error.Begin),
-                         "'" + Test.At.text().str() +
-                             "' is 0 in that build, which stops here"});
-      F.Notes.push_back({Step, "that build compiles sources that a tool makes, "
-                               "which may include this file"});
-      Evidence{&Build, When, *Example, &V, nullptr}.describe(F);
-      return true;
-    }
-  }
-  return false;
+void reportUntranslated(Context &C, IndexedBuild &Build, const Visit &V,
+                        const Directive &Error, const MacroTest &Test,
+                        const TranslatedBackEnd &Other) {
+  const SourceFile &File = *V.File;
+  Finding &F = C.report(
+      Basis::Heuristic, {File, File.opener(Error.Arm)},
+      "this guard rejects a build that has only " + Other.Switch->getName() +
+          ", wherever this file is included untranslated; test '!" +
+          Test.At.text() + " && !" + Other.Switch->getName() + "'");
+  F.Notes.push_back(
+      {File.place(Error.Begin),
+       "'" + Test.At.text().str() + "' is 0 in that build, which stops here"});
+  F.Notes.push_back({Other.Step,
+                     "that build compiles sources that a tool makes, "
+                     "which may include this file"});
+  Evidence{&Build, Other.When, Other.Example, &V, nullptr}.describe(F);
 }
 
 /// `#if !X` and `#error` that no unit reaches, on a macro that can be 0.
@@ -94,7 +84,10 @@ void checkUnreached(Context &C, IndexedBuild &Build, const SourceFile &File,
     const MacroState *State = V->Tested[Test - File.Tests.data()];
     if (!State || V->Built.isFalse() || !isZeroOrOne(*State))
       continue;
-    if (!reportUntranslated(C, Build, File, Error, *V, *Test, *State))
+    if (const auto Other =
+            findTranslatedBackEnd(Build, File, *Test, State->where(isZero)))
+      reportUntranslated(C, Build, *V, Error, *Test, *Other);
+    else
       C.report(Basis::Advice, {File, File.opener(Error.Arm)},
                "this guard rejects anyone who includes the file while '" +
                    Test->At.text() + "' is 0; no target of this build does")
@@ -113,8 +106,8 @@ void run(Context &C) {
                         [&](const ErrorDirective &S) { return S.At == &D; });
       if (Reached == Build.errorDirectives().end())
         checkUnreached(C, Build, File, D);
-      else if (Reached->Kind != ErrorDirectiveKind::Constraint)
-        reportReached(C, Build, *Reached);
+      else
+        checkReached(C, Build, *Reached);
     }
   });
 }
@@ -128,13 +121,13 @@ reported when the #error demands one macro that an option sets, or when its arm
 also holds code. Widen the guard, leave the file out of that configuration, or
 refuse the options in the build files.
 
-An #error that stands alone under two or more options, or that is about a
-probe, compiler, platform or version, is read as a constraint: the
-configurations that reach it are not valid, and no check reports on them.
+Any other #error is read as a constraint: the configurations that reach it are
+not valid, and no check reports on them.
 
-It is a warning when one GPU back end's header demands that back end, and the
-other back end's sources come from a translator such as hipify. Any other
-`#if !X` with an #error on a 0/1 macro is a note.
+An `#if !X` with an #error that no target reaches is a note, since a user who
+includes the file while X is 0 would. It is a warning if X is one GPU back end's
+switch and the other back end's sources come from a translator such as hipify,
+because those sources may include the file.
 )",
     .Bad = R"(
 // Built for both back ends.
@@ -148,6 +141,7 @@ other back end's sources come from a translator such as hipify. Any other
 #endif
 )",
     .Run = run,
+    .Exemptions = {&StatesConstraint, &UnusualMachine},
 });
 
 } // namespace

@@ -5,6 +5,18 @@
 namespace everyflag {
 namespace {
 
+constexpr Exemption DefinedInText{
+    "defined-in-text",
+    "A comment, a document or a script has a `#define` or a `-D` for this very "
+    "name, so it is a switch that somebody sets."};
+constexpr Exemption BothSpellings{
+    "both-spellings", "The same condition also tests the known spelling, which "
+                      "is how code follows a rename in another project."};
+constexpr Exemption SiblingName{
+    "sibling-name", "The name differs from a known macro only in a digit or in "
+                    "a word that makes sense by itself, as SM90 does from SM80 "
+                    "and SSE from SVE, so it names another thing."};
+
 /// A build variable of this name, in a build that hands over only what it says.
 std::optional<std::pair<const IndexedBuild *, Place>>
 findVariable(Project &Subject, const SourceFile &File, llvm::StringRef Word) {
@@ -45,6 +57,26 @@ void addWitness(Project &Subject, const SourceFile &File, const MacroTest &Test,
   }
 }
 
+const Exemption *whyIntended(Dictionary &Known, const SourceFile &File,
+                             const MacroTest &Test,
+                             const Dictionary::Entry *Meant) {
+  if (Meant &&
+      llvm::any_of(File.testsOf(Test.Arm), [&](const MacroTest &Other) {
+        return Other.At.text() == Meant->Word;
+      }))
+    return &BothSpellings;
+  return Known.isDefinedInText(Test.At.text()) ? &DefinedInText : nullptr;
+}
+
+Suspect suspectOf(const SourceFile &File, const MacroTest &Test,
+                  const Dictionary::Entry *Meant) {
+  const std::string Word = "'" + Test.At.text().str() + "'";
+  return {File, Test.At,
+          Meant
+              ? Word + " is a mistake for '" + Meant->Word + "'"
+              : Word + " is a build variable that never reaches the compiler"};
+}
+
 void run(Context &C) {
   Dictionary Known(C.Subject);
   for (const SourceFile *File : C.Subject.Code.all()) {
@@ -57,13 +89,16 @@ void run(Context &C) {
       const auto Variable = findVariable(C.Subject, *File, Word);
       const Dictionary::Entry *Meant =
           Variable ? Known.prefixed(Word) : Known.nearest(Word);
-      // Testing both spellings is how code follows a rename in another project.
-      if ((!Meant && !Variable) || Known.isDefinedInText(Word) ||
-          (Meant &&
-           llvm::any_of(File->testsOf(Test.Arm), [&](const MacroTest &Other) {
-             return Other.At.text() == Meant->Word;
-           })))
+      if (!Meant && !Variable) {
+        if (const auto *Near =
+                C.isWatched(*File) ? Known.sibling(Word) : nullptr)
+          C.drop(suspectOf(*File, Test, Near), SiblingName);
         continue;
+      }
+      if (const Exemption *Why = whyIntended(Known, *File, Test, Meant)) {
+        C.drop(suspectOf(*File, Test, Meant), *Why);
+        continue;
+      }
       const std::string Start =
           Variable ? "'" + Word.str() + "' is a " +
                          Variable->first->Model.System->Name.str() +
@@ -93,14 +128,14 @@ const Registration Registered({
     .Finds = "a test of a misspelt or renamed macro, or of a CMake variable "
              "that no source can see",
     .Details = R"(
-A macro that nothing defines reads as 0, so a slip in its name turns an arm off
-for good, in silence. The name is compared with the macros of the project, of
-its build files, and of compilers and SDKs. Correct the name, or hand the
-variable to the compiler with #cmakedefine or target_compile_definitions.
+A macro that nothing defines reads as 0, so a typo in its name silently turns an
+arm off in every configuration. The name is compared with the macros of the
+project, of its build files, and of compilers and SDKs. Correct the name, or
+hand the variable to the compiler with #cmakedefine or
+target_compile_definitions.
 
-A name that resembles none of them may be a switch for the user or come from a
-header that is not read, and is left alone. So is one that differs from a known
-macro only by its digits, or that a comment or a document shows how to define.
+A name that resembles none of them is not suspected: it may be a switch for the
+user, or come from a header that is not read.
 )",
     .Bad = R"(
 #if defined(__NVCC_)
@@ -109,6 +144,7 @@ macro only by its digits, or that a comment or a document shows how to define.
 #if defined(__NVCC__)
 )",
     .Run = run,
+    .Exemptions = {&DefinedInText, &BothSpellings, &SiblingName},
 });
 
 } // namespace

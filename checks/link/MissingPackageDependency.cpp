@@ -24,15 +24,20 @@ void run(Context &C) {
     std::set<std::string> Reported;
     for (const UnfoundImport &I : Build->Model.UnfoundImports) {
       const Place Where = placeIn(C.Subject.Code.Files, I.Config.File);
-      const Suspect S(Where, "the config can fail to find " + I.Package);
+      const Suspect S(Where, "the config can fail to find " + I.Package +
+                                 " for " + I.Target);
       const auto Example = findWitness(Build->valid(), I.When);
       if (!Example || C.Subject.Code.Files.isVendored(I.Config.File))
         continue;
       Evidence Proof{Build.get(), I.When, *Example, nullptr, nullptr};
       Proof.RestsOn = Facts::Packages;
       Proof.AlsoUnread = unreadFor(Build->Model, I);
-      if (C.dropIfUncertain(S, Proof) || !Reported.insert(I.Package).second)
+      if (C.dropIfUncertain(S, Proof))
         continue;
+      if (!Reported.insert(I.Package).second) {
+        C.drop(S, SameCause);
+        continue;
+      }
       Proof.avoidUnread();
       Finding &F =
           C.report(Proof, {Where, 1},
@@ -58,8 +63,9 @@ project fails unless its user happens to have found that package first. The
 project's own build never shows it. A static library exports its private links
 too. Find the package in the config, under the option that links it.
 
-The config is read as its users run it, with only what `@...@` puts into it. It
-is a warning if the config finds another package that might bring this one.
+The config runs in the user's project, where your options are not set: write
+`if(@DEMO_CUDA@)`, not `if(DEMO_CUDA)`. It is a warning if the config finds
+another package that might find this one in turn.
 )",
     .Bad = R"(
 # target_link_libraries(demo INTERFACE CUDA::cudart)

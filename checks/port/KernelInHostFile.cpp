@@ -1,120 +1,153 @@
 #include "checks/Context.h"
 #include "model/build/Builds.h"
+#include "model/index/suspects/HostKernels.h"
+#include "model/support/Invariant.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
 namespace {
 
-/// What no host compiler takes, by arm: a launch, or a function for the device
-/// that asks for its thread. A kernel that is only declared is fine.
-std::map<uint32_t, const Token *> kernelSyntaxIn(Project &Subject,
-                                                 const SourceFile &File) {
-  std::map<uint32_t, const Token *> Result;
-  const llvm::ArrayRef<Token> Code = File.Code;
-  const Token *Marker = nullptr;
-  for (size_t I = 1; I + 2 < Code.size(); ++I) {
-    const Token &T = Code[I];
-    const uint32_t Offset = T.Offset;
-    if (Code[I - 1].text() == "__global__" ||
-        Code[I - 1].text() == "__device__")
-      Marker = &Code[I - 1];
-    if (T.is(tok::lessless) && !Code[I - 1].is(tok::kw_operator) &&
-        File.Text.substr(Offset).starts_with("<<<"))
-      Result.try_emplace(File.armAt(Offset), &T);
-    else if (Marker && Code[I + 1].is(tok::period) &&
-             llvm::is_contained({"threadIdx", "blockIdx"}, T.text()) &&
-             !Subject.names().declares(T.Word) &&
-             Subject.Code.definitionsOf(T.Word).empty() &&
-             !Subject.Code.Words.hasSeen("device_launch_parameters"))
-      Result.try_emplace(
-          File.armAt(Offset),
-          File.armAt(Marker->Offset) == File.armAt(Offset) ? Marker : &T);
+constexpr Exemption GpuCompilerAsCxx{
+    "gpu-compiler-as-cxx",
+    "The build expects its user to name hipcc or nvcc as the C++ compiler, "
+    "which then takes kernel code and its flags."};
+constexpr Exemption HostThreadIndex{
+    "host-thread-index", "The project declares `threadIdx` or `blockIdx` "
+                         "itself, or includes device_launch_parameters.h, so a "
+                         "host compiler can take code that only reads them."};
+constexpr Exemption ProbedCompiler{
+    "probed-compiler",
+    "A Makefile passes the flag only after a shell command has given an "
+    "unusual answer, and that command may have found the compiler to be nvcc."};
+
+/// Looks for the fault where the given function says that a unit is compiled
+/// for the host.
+using OnHost = llvm::function_ref<Cond(const Compilation &)>;
+using Search = llvm::function_ref<std::optional<Evidence>(OnHost)>;
+
+/// Evidence that nothing excuses. If there is none, \p S is accounted for.
+std::optional<Evidence> prove(Context &C, const Suspect &S,
+                              const HostCompilers &Host, Search Find) {
+  const auto Unexcused = [&](const Compilation &Unit) {
+    return Host.whereRun(Unit) - Host.whereUserNamesGpuCompiler();
+  };
+  if (auto Proof = Find([&](const Compilation &Unit) {
+        const Cond Here = Unexcused(Unit);
+        return Here.isFalse() ? Never : Here - Host.whereUnread(Unit);
+      }))
+    return C.dropIfUncertain(S, *Proof) ? std::nullopt : Proof;
+  if (const auto Proof = Find(Unexcused)) {
+    if (C.dropIfUncertain(S, *Proof))
+      return std::nullopt;
+    const Uncertainties All = Host.unread(*Proof->Unit);
+    const auto Cause = llvm::find_if(
+        All, [&](const Uncertainty &U) { return Proof->holds(U.When); });
+    // The solver may have given up on the first search.
+    if (Cause != All.end())
+      C.leaveOpen(S, Cause->Reason, Cause->Reached);
+  } else if ((!S.File || C.isWatched(*S.File)) &&
+             Find([&](const Compilation &Unit) {
+               return Host.whereRun(Unit);
+             })) {
+    C.drop(S, GpuCompilerAsCxx);
   }
-  return Result;
+  return std::nullopt;
 }
 
-/// For each target, where nothing that was not read could change its compiler.
-llvm::StringMap<Cond> plainTargets(IndexedBuild &Build) {
-  llvm::StringMap<Cond> Result;
-  Cond Named = Build.sdks().ExpectsHipcc;
-  for (const Vendor V : {Vendor::Nvidia, Vendor::Amd})
-    if (cxxMayBeCompilerOf(Build.Index.logic(), V))
-      Named |= Build.sdks()[V].used() | Build.sdks()[V].Sought;
-  for (const Unit &U : Build.Model.Units)
-    Result[U.Target] = !Named;
-  // Another package's target can bring flags, or a launcher, with it.
-  for (const Binary &B : Build.Model.Binaries)
-    if (Build.Model.System->LinksTargets)
-      Result[B.Name] &= !B.Incomplete;
-  return Result;
+/// The units that are given one flag, and where.
+using FlagUses = std::vector<std::pair<const Compilation *, Cond>>;
+
+std::optional<Evidence>
+findFlagOnHost(IndexedBuild &Build, const FlagUses &Uses, OnHost WhereOnHost) {
+  Cond When = Never;
+  for (const auto &[Unit, Passed] : Uses)
+    When |= Passed & WhereOnHost(*Unit);
+  const auto Example = findWitness(Build.compiling(), When);
+  if (!Example)
+    return std::nullopt;
+  Evaluator Holds(Build.Index.logic(), Example->Values);
+  const auto Use = llvm::find_if(Uses, [&](const auto &Each) {
+    return Holds(Each.second) && Holds(WhereOnHost(*Each.first));
+  });
+  EVERYFLAG_INVARIANT(Use != Uses.end(),
+                      "a witness of a union is in one of its parts");
+  return Evidence{&Build, When, *Example, Use->first->Root, Use->first};
 }
 
-Cond onHost(const Compilation &Unit, const llvm::StringMap<Cond> &Plain) {
-  const Flags &Command = Unit.Start->Command;
-  return Plain.lookup(Unit.Target) -
-         (Command.Nvcc | Command.Hipcc | Command.Incomplete);
-}
-
-void checkFlags(Context &C, IndexedBuild &Build,
-                const llvm::StringMap<Cond> &Plain) {
-  std::map<StringRef, std::vector<std::pair<const Compilation *, Cond>>> Faults;
+void checkFlags(Context &C, IndexedBuild &Build, const HostCompilers &Host) {
+  std::map<StringRef, FlagUses> ByFlag;
   for (const Compilation &Unit : Build.Index.compilations())
     for (const auto &[Passed, Flag] : Unit.Start->Command.NvccOnly)
-      if (C.Subject.isWanted(*Unit.Root->File))
-        Faults[StringRef(Flag).split('=').first].emplace_back(
-            &Unit, (Unit.When & Passed & onHost(Unit, Plain)) -
-                       Unit.Start->Command.ThroughNvcc);
-  for (const auto &[Flag, Units] : Faults) {
-    Cond When = Never;
-    for (const auto &[Unit, Here] : Units)
-      When |= Here;
-    const auto Example = findWitness(Build.compiling(), When);
-    if (!Example || !Example->Certain)
+      if (const Cond Here =
+              (Unit.When & Passed) - Unit.Start->Command.ThroughNvcc;
+          C.Subject.isWanted(*Unit.Root->File) &&
+          !(Here & Host.whereRun(Unit)).isFalse())
+        ByFlag[StringRef(Flag).split('=').first].emplace_back(&Unit, Here);
+  for (const auto &[Flag, Uses] : ByFlag) {
+    const Suspect S(findInBuild(C.Subject.Code.Files, Build.Model, Flag),
+                    "the host compiler is given " + Flag);
+    const auto Proof = prove(C, S, Host, [&](OnHost Where) {
+      return findFlagOnHost(Build, Uses, Where);
+    });
+    if (!Proof)
       continue;
-    Evaluator Holds(Build.Index.logic(), Example->Values);
-    const Compilation *Unit =
-        llvm::find_if(Units, [&](auto &U) { return Holds(U.second); })->first;
-    const Evidence Proof{&Build, When, *Example, Unit->Root, Unit};
-    // The build may have asked the compiler whether it is nvcc.
     if (Build.Model.System->NamesCompilers &&
-        !Proof.holds(usualValues(Build.Index.logic(), VariableKind::Probe)))
+        !Proof->holds(usualValues(Build.Index.logic(), VariableKind::Probe))) {
+      C.drop(S, ProbedCompiler);
       continue;
-    Finding &F = C.report(
-        Proof,
-        {findInBuild(C.Subject.Code.Files, Build.Model, Flag), Flag.size()},
-        "the host compiler is given nvcc's flag " + Flag + " " +
-            Proof.phrase());
-    F.Notes.push_back({{Unit->Root->File->place(0).File, 1}, "for this file"});
+    }
+    Finding &F = C.report(*Proof, {S.place(), Flag.size()},
+                          "the host compiler is given nvcc's flag " + Flag +
+                              " " + Proof->phrase());
+    F.Notes.push_back(
+        {{Proof->Unit->Root->File->place(0).File, 1}, "for this file"});
+  }
+}
+
+void checkFile(Context &C, IndexedBuild &Build, const HostCompilers &Host,
+               const SourceFile &File,
+               std::set<const Compilation *> &Reported) {
+  for (const auto &[Arm, Syntax] : kernelSyntaxIn(C.Subject, File)) {
+    const Suspect S(File, *Syntax.At,
+                    "this kernel code reaches the host compiler");
+    const auto Find = [&](OnHost Where) {
+      return findUnitEvidence(Build, File,
+                              [&](const Compilation &Unit, const Visit &V) {
+                                return V.Arms[Arm] & Where(Unit);
+                              });
+    };
+    if (Syntax.IsDeclaredForHost) {
+      if (C.isWatched(File) &&
+          Find([&](const Compilation &Unit) { return Host.whereRun(Unit); }))
+        C.drop(S, HostThreadIndex);
+      continue;
+    }
+    const auto Proof = prove(C, S, Host, Find);
+    if (!Proof)
+      continue;
+    if (!Reported.insert(Proof->Unit).second) {
+      C.drop(S, SameCause);
+      continue;
+    }
+    Finding &F =
+        C.report(*Proof, {File, *Syntax.At}, S.That + " " + Proof->phrase());
+    restOn(F, File, Arm);
+    if (Proof->In != Proof->Unit->Root)
+      F.Notes.push_back(
+          {Proof->Unit->Root->File->place(0), "in the unit that starts here"});
   }
 }
 
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
-    const llvm::StringMap<Cond> Plain = plainTargets(*Build);
-    checkFlags(C, *Build, Plain);
+    const HostCompilers Host(*Build);
+    checkFlags(C, *Build, Host);
     std::set<const Compilation *> Reported;
     for (const SourceFile *File :
-         llvm::make_first_range(Build->Index.visitsByFile())) {
-      if (!C.Subject.isWanted(*File) || !Build->Index.claims(File))
-        continue;
-      for (const auto &[Arm, At] : kernelSyntaxIn(C.Subject, *File)) {
-        const auto Proof = findUnitEvidence(
-            *Build, *File, [&](const Compilation &Unit, const Visit &V) {
-              return V.Arms[Arm] & onHost(Unit, Plain);
-            });
-        if (!Proof || !Proof->Example.Certain ||
-            !Reported.insert(Proof->Unit).second)
-          continue;
-        Finding &F = C.report(*Proof, {*File, *At},
-                              "this kernel code reaches the host compiler " +
-                                  Proof->phrase());
-        restOn(F, *File, Arm);
-        if (Proof->In != Proof->Unit->Root)
-          F.Notes.push_back({Proof->Unit->Root->File->place(0),
-                             "in the unit that starts here"});
-      }
-    }
+         llvm::make_first_range(Build->Index.visitsByFile()))
+      if (C.Subject.isWanted(*File) && Build->Index.claims(File))
+        checkFile(C, *Build, Host, *File, Reported);
   }
 }
 
@@ -126,8 +159,9 @@ A file with a kernel or a launch is compiled as plain C++, or a flag that only
 nvcc knows is given to all languages of a target. Rename the file to .cu, set
 its LANGUAGE, or put the flag under $<COMPILE_LANGUAGE:CUDA>.
 
-A build is left alone if a launcher, a wrapper or another package's target may
-hand the file to a GPU compiler, or if it expects hipcc as its C++ compiler.
+A compiler launcher, a wrapper script or another package's target may hand the
+file to a GPU compiler. These are not read, so such a case is listed under
+`unchecked` instead.
 )",
     .Bad = R"(
 add_executable(smoke smoke.cpp)    # it holds fill<<<1, 64>>>(cells)
@@ -137,6 +171,7 @@ add_executable(smoke smoke.cu)
 )",
     .Run = run,
     .Sees = Directness::WrongCompiler,
+    .Exemptions = {&GpuCompilerAsCxx, &HostThreadIndex, &ProbedCompiler},
 });
 
 } // namespace

@@ -4,6 +4,11 @@
 namespace everyflag {
 namespace {
 
+constexpr Exemption BorrowedInclude{
+    "borrowed-include",
+    "Another file of the same translation unit uses the driver API without "
+    "including cuda.h, so it relies on this include."};
+
 bool includes(const Directive &D, llvm::StringRef Header) {
   return D.Kind == tok::pp_include &&
          llvm::StringRef(spell(D.Operands)).trim("<>\"") == Header;
@@ -66,13 +71,17 @@ void run(Context &C) {
           Borrowing.insert(R.Unit);
     }
     for (const SourceFile *File : Suspects) {
-      if (llvm::none_of(
-              C.Subject.mentions(*File),
-              [](const Mention &M) { return M.Row->Library == "cudart"; }) ||
-          llvm::any_of(Build->Index.routesTo(File), [&](const Route &R) {
-            return Borrowing.contains(R.Unit);
+      if (llvm::none_of(C.Subject.mentions(*File), [](const Mention &M) {
+            return M.Row->Library == "cudart";
           }))
         continue;
+      if (llvm::any_of(Build->Index.routesTo(File), [&](const Route &R) {
+            return Borrowing.contains(R.Unit);
+          })) {
+        C.drop({*File, *driverInclude(*File), "cuda.h is needless here"},
+               BorrowedInclude);
+        continue;
+      }
       Finding &F = C.report(
           Basis::Advice, {*File, *driverInclude(*File)},
           "this file uses only the runtime API; include cuda_runtime.h "
@@ -91,8 +100,8 @@ cuda.h declares the driver API, and none of the runtime's names. The file
 compiles only because something else includes cuda_runtime.h, and it misleads
 readers, and hipify, into taking the driver for a dependency.
 
-It is left alone if the file tests CUDA_VERSION, or if another file of one of
-its units uses the driver without including the header itself.
+A test of CUDA_VERSION counts as a use of the driver API, since cuda.h defines
+that macro.
 )",
     .Bad = R"(
 #include <cuda.h>
@@ -103,6 +112,7 @@ void drain(cudaStream_t stream);
 void drain(cudaStream_t stream);
 )",
     .Run = run,
+    .Exemptions = {&BorrowedInclude},
 });
 
 } // namespace

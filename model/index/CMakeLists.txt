@@ -21,10 +21,13 @@ add_library(everyflag_index STATIC
   sdk/SdkUse.cpp
   sdk/VersionedApi.cpp
   suspects/Clashes.cpp
+  suspects/DeadArms.cpp
   suspects/DroppedSources.cpp
+  suspects/HostKernels.cpp
   suspects/LinkDefinitions.cpp
   suspects/MissingHeaders.cpp
   suspects/MisspeltMacros.cpp
+  suspects/TranslatedBackEnds.cpp
   suspects/UndeclaredUses.cpp
   suspects/UndefinedSymbols.cpp
   suspects/UnlinkedLibraries.cpp

@@ -83,13 +83,17 @@ bool Dictionary::isDefinedInText(StringRef Macro) {
   return false;
 }
 
+/// Shorter names are one edit apart by chance.
+static constexpr size_t ShortestMisspelt = 6;
+
 /// One letter added, dropped, changed, or swapped with the next.
-static bool isOneEditApart(StringRef A, StringRef B) {
+static bool isOneEditApart(StringRef A, StringRef B, bool OrDigit = false) {
   while (!A.empty() && !B.empty() && A.front() == B.front())
     A = A.drop_front(), B = B.drop_front();
   while (!A.empty() && !B.empty() && A.back() == B.back())
     A = A.drop_back(), B = B.drop_back();
-  if (llvm::any_of(A, llvm::isDigit) || llvm::any_of(B, llvm::isDigit))
+  if (!OrDigit &&
+      (llvm::any_of(A, llvm::isDigit) || llvm::any_of(B, llvm::isDigit)))
     return false;
   return (A.size() <= 1 && B.size() <= 1) ||
          (A.size() == 2 && B.size() == 2 && A[0] == B[1] && A[1] == B[0]);
@@ -102,9 +106,8 @@ static std::string lettersOf(StringRef Word) {
 }
 
 bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
-  constexpr size_t MinLength = 6;
   const StringRef Meant = Entry.Word;
-  if (Meant.size() < MinLength || Meant.size() > Word.size() + 4 ||
+  if (Meant.size() < ShortestMisspelt || Meant.size() > Word.size() + 4 ||
       Word.size() > Meant.size() + 4)
     return false;
   if (Entry.FromCompiler) {
@@ -120,7 +123,7 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
     if (Word.starts_with("_") && lettersOf(Word) == lettersOf(Meant) &&
         Word.trim('_').lower() != Meant.trim('_').lower())
       return true;
-    return Word.size() > MinLength + 1 && isOneEditApart(Word, Meant) &&
+    return Word.size() > ShortestMisspelt + 1 && isOneEditApart(Word, Meant) &&
            (OfGpu || Meant.trim('_').size() > 4);
   }
   if (Word.starts_with("_") || Meant.starts_with("_"))
@@ -149,6 +152,14 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
 const Dictionary::Entry *Dictionary::prefixed(StringRef Word) const {
   for (const auto &[Known, E] : Entries)
     if (E.FromBuild && StringRef(Known).split('_').second == Word)
+      return &E;
+  return nullptr;
+}
+
+const Dictionary::Entry *Dictionary::sibling(StringRef Word) const {
+  for (const auto &[Known, E] : Entries)
+    if (!E.FromCompiler && Known.size() >= ShortestMisspelt &&
+        isOneEditApart(Word, Known, /*OrDigit=*/true))
       return &E;
   return nullptr;
 }

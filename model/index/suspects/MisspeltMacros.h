@@ -28,6 +28,9 @@ public:
   const Entry *nearest(llvm::StringRef Word);
   /// The build's macro that is \p Word with the project's prefix in front.
   const Entry *prefixed(llvm::StringRef Word) const;
+  /// For a \p Word that is no slip, a macro of the project that is only one
+  /// letter or digit away, as `ARCH_SM80` is from `ARCH_SM90`.
+  const Entry *sibling(llvm::StringRef Word) const;
 
 private:
   bool isSlip(llvm::StringRef Word, const Entry &Meant) const;
