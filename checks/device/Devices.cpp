@@ -27,7 +27,7 @@ static void askForRecords(Context &C, DeviceModel &Out) {
   for (const auto &Build : C.Subject.Builds)
     for (ArmCover &Step : coverArms(Build->Index, Build->compiling(), Arms)) {
       Suspect S(Place{Step.Unit->Root->File->place(0).File},
-                "this unit selects its devices rightly");
+                "this unit works on the right devices");
       S.DecidedBy = Step.Arms;
       C.verify(S, questionIn(*Build, *Step.Unit, Step.Values, Records),
                [&Out](const Answer &A) {
@@ -40,17 +40,50 @@ static void askForRecords(Context &C, DeviceModel &Out) {
   C.afterAnswers([&Out] { Out.Code.link(); });
 }
 
-void withDeviceModel(Context &C, void (*Then)(Context &, const DeviceModel &)) {
+static uint32_t offsetOf(const SourceFile &File, const Place &Where) {
+  return File.offsetOfLine(Where.Line) + Where.Column - 1;
+}
+
+/// Null unless \p Where is in a source that is to be reported on.
+static const SourceFile *wantedFile(Context &C, IndexedBuild &Build,
+                                    const Place &Where) {
+  const SourceFile *File =
+      Where.Line ? Build.Index.Scope.load(Where.File) : nullptr;
+  return File && !File->Template && C.Subject.isWanted(*File) ? File : nullptr;
+}
+
+static void leaveStoppedOpen(Context &C, DeviceModel &Model) {
+  // A function has one script for each way that its arms combine.
+  std::set<Place> Listed;
+  for (const auto &[Index, Entry] : llvm::enumerate(Model.Stopped)) {
+    const auto [Function, Reached] = Entry;
+    if (!Listed.insert(Function->Where).second || Index < Model.StoppedListed)
+      continue;
+    const SourceFile *File =
+        wantedFile(C, *C.Subject.Builds.front(), Function->Where);
+    if (File && C.Subject.isAffected(*File))
+      C.leaveOpen({*File, std::vector{offsetOf(*File, Function->Where)},
+                   "'" + Function->Name + "' works on the right devices"},
+                  Reached == Limit::ReplaySteps
+                      ? "it runs too many statements to follow"
+                      : "it has too many paths to follow",
+                  Reached);
+  }
+  Model.StoppedListed = Model.Stopped.size();
+}
+
+void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &)) {
   if (!C.Devices) {
     C.Devices = std::make_shared<DeviceModel>();
     askForRecords(C, *C.Devices);
   }
-  C.afterAnswers([&C, Then] { Then(C, *C.Devices); });
+  C.afterAnswers([&C, Then] {
+    Then(C, *C.Devices);
+    leaveStoppedOpen(C, *C.Devices);
+  });
 }
 
-static uint32_t offsetOf(const SourceFile &File, const Place &Where) {
-  return File.offsetOfLine(Where.Line) + Where.Column - 1;
-}
+bool isExplaining(const Context &C) { return !C.Clang.Watched.File.empty(); }
 
 /// When the rest of a finding's path is compiled.
 static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
@@ -71,9 +104,8 @@ static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
 void reportCall(Context &C, Basis From, const Place &Where,
                 const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes) {
   for (const auto &Build : C.Subject.Builds) {
-    const SourceFile *File =
-        Where.Line ? Build->Index.Scope.load(Where.File) : nullptr;
-    if (!File || File->Template || !C.Subject.isWanted(*File))
+    const SourceFile *File = wantedFile(C, *Build, Where);
+    if (!File)
       continue;
     const uint32_t Offset = offsetOf(*File, Where);
     const auto Prove = [&](Cond Also) {

@@ -12,11 +12,20 @@ namespace everyflag {
 struct DeviceModel {
   DeviceSummary Indices;
   Program Code;
+  /// Each check's replays add to it. The first StoppedListed of them are listed
+  /// under `unchecked` already.
+  StoppedReplays Stopped;
+  size_t StoppedListed = 0;
 };
 
 /// Calls \p Then once the project's device code is parsed, which happens once
-/// for all the device checks.
-void withDeviceModel(Context &C, void (*Then)(Context &, const DeviceModel &));
+/// for all the device checks. A function whose replay stopped at a limit is
+/// then left open, unless an earlier check left it open.
+void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &));
+
+/// Whether `why` is asking. A call in one file can be reported in another, so
+/// it does not matter which file it asks about.
+bool isExplaining(const Context &C);
 
 /// Reports at a call, for each build that compiles it. Notes with no place, or
 /// on a line that was named before, are left out.

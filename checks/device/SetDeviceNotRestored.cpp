@@ -5,6 +5,30 @@
 namespace everyflag {
 namespace {
 
+constexpr Exemption EntryPoint{
+    "entry-point",
+    "The function is `main`, which has no caller, or a lambda, which is "
+    "usually a thread's body or part of the function around it."};
+constexpr Exemption OnlySelects{"only-selects",
+                                "The function does no work on the device that "
+                                "it selects, so selecting is its job."};
+constexpr Exemption KeepsSavedDevice{
+    "keeps-saved-device", "The function reads the current device and uses or "
+                          "stores the answer, so other code may restore it."};
+constexpr Exemption CallersRestore{
+    "callers-restore", "The function is a thread's own, or every caller that "
+                       "was parsed restores the device."};
+constexpr Exemption DeviceZero{
+    "device-zero",
+    "The device that it leaves is number 0, as in code for a single GPU."};
+constexpr Exemption NamedToSelect{
+    "named-to-select", "Its name has a word such as init, setup, select or "
+                       "test, so its caller expects the device to change."};
+constexpr Exemption NotTheHabit{
+    "not-the-habit", "Most functions that select a device in its class, or "
+                     "else in its file or the project, do not restore it "
+                     "either, so callers there do not rely on that."};
+
 /// As `initDevice` and `selectGpu` are.
 bool isNamedToSelect(llvm::StringRef Name) {
   return llvm::any_of(wordsOf(Name), [](llvm::StringRef Word) {
@@ -16,9 +40,26 @@ bool isNamedToSelect(llvm::StringRef Name) {
   });
 }
 
+/// Why it is this function's job to leave a device selected; null if it is not.
+const Exemption *whyMeantToLeave(const Restoration &Of) {
+  if (Of.Function->Is == Script::Lambda || Of.Function->Name == "main")
+    return &EntryPoint;
+  return Of.UsesDevice ? nullptr : &OnlySelects;
+}
+
 bool leaves(const Restoration &Of) {
-  return Of.Left.Line != 0 && Of.Works && Of.Function->Is != Script::Lambda &&
-         Of.Function->Name != "main";
+  return Of.Left.Line != 0 && !whyMeantToLeave(Of);
+}
+
+/// Why a function that makes no attempt to restore need not do as others do.
+const Exemption *whyHabitDoesNotApply(const Restoration &Of) {
+  if (Of.Saves.Line != 0)
+    return &KeepsSavedDevice;
+  if (Of.IsRestoredByCallers)
+    return &CallersRestore;
+  if (Of.LeavesDeviceZero)
+    return &DeviceZero;
+  return isNamedToSelect(Of.Function->Name) ? &NamedToSelect : nullptr;
 }
 
 /// Another function that restores, if that is the habit of the class, or else
@@ -44,34 +85,45 @@ const Restoration *habitAround(const Restoration &Own,
   return nullptr;
 }
 
-void analyse(Context &C, const DeviceModel &Model) {
-  const std::vector<Restoration> All = findRestorations(Model.Code);
-  for (const Restoration &Own : All) {
-    if (!leaves(Own))
-      continue;
-    const std::string Name = "'" + Own.Function->Name + "'";
-    const Remark Returns{Own.Exit, "it returns here"},
-        Saves{Own.Saves, "the caller's device is saved here"};
-    if (Own.PutsBack.Line != 0)
-      reportCall(C, Basis::Heuristic, Own.Left,
-                 Name + " can return with this device still selected; restore "
-                        "the caller's on every path",
-                 {Saves, Returns, {Own.PutsBack, "it is restored here"}});
-    else if (Own.ForgetsSaved)
-      reportCall(C, Basis::Heuristic, Own.Left,
-                 Name + " saves the caller's device and never restores it",
-                 {Saves});
-    else if (const Restoration *Example =
-                 Own.Saves.Line || Own.IsCovered || Own.LeavesFirst ||
-                         isNamedToSelect(Own.Function->Name)
-                     ? nullptr
-                     : habitAround(Own, All))
-      reportCall(C, Basis::Heuristic, Own.Left,
-                 Name + " leaves this device selected for its caller, although "
-                        "other code restores it",
-                 {{Example->Function->Where,
-                   "'" + Example->Function->Name + "' restores it"}});
-  }
+void examine(Context &C, const Restoration &Own,
+             llvm::ArrayRef<Restoration> All) {
+  const bool Tries = Own.PutsBack.Line != 0 || Own.ForgetsSaved;
+  if (!Tries &&
+      llvm::none_of(All, [](const Restoration &Each) { return Each.Restores; }))
+    return;
+  const std::string Name = "'" + Own.Function->Name + "'";
+  const Suspect S(Own.Left, Name + " should restore its caller's device");
+  if (const Exemption *Why = whyMeantToLeave(Own))
+    return C.drop(S, *Why);
+  const Remark Returns{Own.Exit, "it returns here"},
+      Saves{Own.Saves, "the caller's device is saved here"};
+  if (Own.PutsBack.Line != 0)
+    reportCall(C, Basis::Heuristic, Own.Left,
+               Name + " can return with this device still selected; restore "
+                      "the caller's on every path",
+               {Saves, Returns, {Own.PutsBack, "it is restored here"}});
+  else if (Own.ForgetsSaved)
+    reportCall(C, Basis::Heuristic, Own.Left,
+               Name + " saves the caller's device and never restores it",
+               {Saves});
+  else if (const Exemption *Why = whyHabitDoesNotApply(Own))
+    C.drop(S, *Why);
+  else if (const Restoration *Example = habitAround(Own, All))
+    reportCall(C, Basis::Heuristic, Own.Left,
+               Name + " leaves this device selected for its caller, although "
+                      "other code restores it",
+               {{Example->Function->Where,
+                 "'" + Example->Function->Name + "' restores it"}});
+  else
+    C.drop(S, NotTheHabit);
+}
+
+void analyse(Context &C, DeviceModel &Model) {
+  const std::vector<Restoration> All =
+      findRestorations(Model.Code, Model.Stopped);
+  for (const Restoration &Own : All)
+    if (Own.Left.Line != 0)
+      examine(C, Own, All);
 }
 
 void run(Context &C) { withDeviceModel(C, analyse); }
@@ -85,11 +137,10 @@ The current device is state of the thread. A function that changes it makes its
 caller's next allocation or launch go to another GPU, and with one GPU nobody
 notices.
 
-Restore it on every path, best with a guard. A function is reported if it
+Restore it on every path, best with a scope guard. A function is reported if it
 restores on some paths only, if it saves the device and never restores it, or if
-at least half of the code around it restores. main, a thread's own function, a
-function whose job is to select, and a path on which a GPU call has failed are
-left alone.
+it does not restore although the code around it does. Every GPU call is assumed
+to succeed, so a return after a failed one does not count.
 )",
     .Bad = R"(
 cudaGetDevice(&before);
@@ -106,6 +157,8 @@ if (isEmpty())
     .Run = run,
     .AsksClang = true,
     .Breaks = Breakage::Running,
+    .Exemptions = {&EntryPoint, &OnlySelects, &KeepsSavedDevice,
+                   &CallersRestore, &DeviceZero, &NamedToSelect, &NotTheHabit},
 });
 
 } // namespace

@@ -5,24 +5,47 @@
 namespace everyflag {
 namespace {
 
+constexpr Exemption PeerAccess{
+    "peer-access", "The project enables peer access, so a kernel or a queued "
+                   "copy may be meant to reach another device."};
+constexpr Exemption MayBeSameDevice{
+    "may-be-same-device",
+    "The two devices are written in unrelated ways, such as a parameter and a "
+    "field, so they may be one device."};
+constexpr Exemption CallerSelects{
+    "caller-selects",
+    "The function selects no device for the resource, and its callers do, or "
+    "nothing shows that this is its own job."};
+constexpr Exemption AdoptsCurrentDevice{
+    "adopts-current-device",
+    "The function asks which device is current and makes the resource there, "
+    "so that device is the intended one."};
+
+const Place &placeToBlame(const Misplacement &M) {
+  if (llvm::is_contained({Misplacement::UsedUnderAnother,
+                          Misplacement::UsedUnselected,
+                          Misplacement::NewThread},
+                         M.Is))
+    return M.Used;
+  // A member's own constructor is right for other uses, so its owner is blamed.
+  return M.What.Member.Line ? M.What.Member : M.What.Where;
+}
+
 void report(Context &C, const Misplacement &M) {
-  const Made &What = M.What;
+  const MadeResource &What = M.What;
   const std::string Noun = nameOf(What.Kind).str(), This = "this " + Noun;
   const Remark MadeAt{What.Where, "the " + Noun + " is made here"},
       MadeThrough{What.Through, "it is made through this call"},
       MadeUnder{What.Selected,
                 "the device that it is made on is selected here"},
       UsedThrough{M.Through, "the use is reached through this call"};
-  const auto Say = [&](const Place &Where, const std::string &Message,
+  const auto Say = [&](const std::string &Message,
                        llvm::ArrayRef<Remark> Notes) {
-    reportCall(C, Basis::Heuristic, Where, Message, Notes);
+    reportCall(C, Basis::Heuristic, placeToBlame(M), Message, Notes);
   };
-  // A member's own constructor is right for other uses, so its owner is blamed.
-  const Place &Maker = What.Member.Line ? What.Member : What.Where;
   switch (M.Is) {
   case Misplacement::MadeFirst:
-    return Say(Maker,
-               This + " is made before its device is selected, so it belongs "
+    return Say(This + " is made before its device is selected, so it belongs "
                       "to whichever was current; select first",
                {MadeAt,
                 MadeThrough,
@@ -30,20 +53,17 @@ void report(Context &C, const Misplacement &M) {
                 {M.Used, "the " + Noun + " is used here"},
                 UsedThrough});
   case Misplacement::OwnerHasDevice:
-    return Say(Maker,
-               This + " is made on whichever device is current, although its "
+    return Say(This + " is made on whichever device is current, although its "
                       "owner is given a device; select that first",
                {MadeAt,
                 {What.Through, "the owner's constructor makes it here"},
                 {M.Selected, "the owner's device is selected only here"}});
   case Misplacement::SiblingSelects:
-    return Say(Maker,
-               This + " is made on whichever device is current, although "
+    return Say(This + " is made on whichever device is current, although "
                       "another constructor selects one for it",
                {MadeAt, {M.Selected, "the other constructor selects here"}});
   case Misplacement::UsedUnderAnother:
     return Say(
-        M.Used,
         "this uses " +
             std::string(Noun[0] == 'e' || Noun[0] == 'a' ? "an " : "a ") +
             Noun + " of one device while another is current; select its device",
@@ -53,15 +73,13 @@ void report(Context &C, const Misplacement &M) {
          UsedThrough});
   case Misplacement::UsedUnselected:
     return Say(
-        M.Used,
         "this uses " +
             std::string(Noun[0] == 'e' || Noun[0] == 'a' ? "an " : "a ") +
             Noun +
             " without selecting its device, which fails unless that is current",
         {MadeAt, MadeUnder, UsedThrough});
   case Misplacement::NewThread:
-    return Say(M.Used,
-               "this thread never selects a device, so it works on device 0; a "
+    return Say("this thread never selects a device, so it works on device 0; a "
                "thread does not inherit one",
                {{M.Selected, "the thread is started here"},
                 {What.Where, "the " + Noun + " that it uses is made here"},
@@ -69,21 +87,41 @@ void report(Context &C, const Misplacement &M) {
   }
 }
 
-void analyse(Context &C, const DeviceModel &Model) {
+const Exemption &exemptionFor(Misplacement::Excuse Why) {
+  static constexpr std::array Rows{&PeerAccess, &MayBeSameDevice,
+                                   &CallerSelects, &AdoptsCurrentDevice};
+  static_assert(Rows.size() ==
+                static_cast<size_t>(Misplacement::Excuse::AdoptsCurrentDevice) +
+                    1);
+  return *Rows[static_cast<size_t>(Why)];
+}
+
+void analyse(Context &C, DeviceModel &Model) {
   const Tokenizer &Words = C.Subject.Code.Words;
-  const bool PeerAccess = Words.hasSeen("cudaDeviceEnablePeerAccess") ||
-                          Words.hasSeen("hipDeviceEnablePeerAccess");
-  std::set<Place> Blamed;
-  for (const Misplacement &M : findMisplacements(Model.Code, PeerAccess)) {
-    // One resource, or one thread, is one cause.
-    const Place &Cause = M.Is == Misplacement::NewThread ? M.Selected
-                         : M.What.Member.Line            ? M.What.Member
-                                                         : M.What.Where;
-    const bool IsUse = M.Is == Misplacement::UsedUnderAnother ||
-                       M.Is == Misplacement::UsedUnselected;
-    if (Blamed.insert(IsUse ? M.Used : Cause).second)
+  const PlacementOptions Options{
+      .PeerAccess = Words.hasSeen("cudaDeviceEnablePeerAccess") ||
+                    Words.hasSeen("hipDeviceEnablePeerAccess"),
+      .WithExcused = isExplaining(C)};
+  const std::vector<Misplacement> All =
+      findMisplacements(Model.Code, Options, Model.Stopped);
+  std::set<Place> Causes, Reported;
+  for (const Misplacement &M : All)
+    // One thread is one cause, however much it does.
+    if (!M.Excused &&
+        Causes
+            .insert(M.Is == Misplacement::NewThread ? M.Selected
+                                                    : placeToBlame(M))
+            .second) {
       report(C, M);
-  }
+      Reported.insert(placeToBlame(M));
+    }
+  for (const Misplacement &M : All)
+    if (!Reported.contains(placeToBlame(M)))
+      C.drop({placeToBlame(M), M.Is == Misplacement::NewThread
+                                   ? "this thread works on the wrong device"
+                                   : "this " + nameOf(M.What.Kind).str() +
+                                         " belongs to the wrong device"},
+             M.Excused ? exemptionFor(*M.Excused) : SameCause);
 }
 
 void run(Context &C) { withDeviceModel(C, analyse); }
@@ -93,15 +131,16 @@ const Registration Registered({
     .Finds = "a stream, event, handle or allocation that is made before its "
              "device is selected, or used under another",
     .Details = R"(
-A stream, an event, a library handle and device memory belong to the device
-that was current when they were made. A launch into another device's stream
-fails, and so does an event that is recorded in one. With one GPU nothing goes
-wrong. A new thread starts on device 0, whatever its parent had selected.
+A stream, an event, a library handle and device memory belong to the device that
+was current when they were made. A launch into another device's stream fails,
+and so does an event that is recorded in one. With one GPU nothing goes wrong. A
+new thread starts on device 0, whatever its parent had selected.
 
 Select the device before making a resource, and again wherever it is used, in
-each thread. Guards, wrappers, constructors and lambdas are followed by what
-they do. Freeing, destroying, copying and waiting work under any device, and
-are left alone. So is code that never selects a device.
+each thread. The analysis looks inside scope guards, wrappers, constructors and
+lambdas, whatever their names. Freeing, destroying, copying and waiting work
+under any device, so they do not count as uses. A project that never selects a
+device is not examined.
 )",
     .Bad = R"(
 cudaStreamCreate(&stream);
@@ -116,6 +155,8 @@ step<<<grid, block, 0, stream>>>();
     .Run = run,
     .AsksClang = true,
     .Breaks = Breakage::Running,
+    .Exemptions = {&PeerAccess, &MayBeSameDevice, &CallerSelects,
+                   &AdoptsCurrentDevice},
 });
 
 } // namespace

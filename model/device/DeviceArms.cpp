@@ -25,6 +25,8 @@ public:
       : Project(Project), Names(Names) {}
 
   DeviceArms run(llvm::function_ref<bool(const SourceFile &)> Wanted) {
+    // Part of the analysis: how many wrappers around a set-device call are
+    // still a set-device call.
     constexpr unsigned WrapperDepth = 3;
     for (const SourceFile *File : Project.all())
       findKinds(*File);
@@ -154,6 +156,8 @@ private:
 
   /// A caller may test the kind for the function, so a few are read too.
   void addCallers(Name Function) {
+    // Part of the analysis: a function that is called from more arms is judged
+    // without its callers.
     constexpr size_t MaxCallers = 8;
     if (KindWords.empty() || Function->getName() == "main" ||
         !Called.insert(Function).second)

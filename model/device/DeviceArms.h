@@ -1,4 +1,14 @@
 // Picks the units and configurations that the device checks have Clang parse.
+//
+// Parsing every unit in every configuration would take too long. So the tokens
+// first tell which arms matter, and then a few parses are chosen that compile
+// each of those arms once:
+//
+//   #if USE_CUDA
+//     cudaSetDevice(id);   // one parse with USE_CUDA=ON
+//   #else
+//     hipSetDevice(id);    // and one with USE_CUDA=OFF
+//   #endif
 
 #ifndef EVERYFLAG_MODEL_DEVICE_DEVICEARMS_H
 #define EVERYFLAG_MODEL_DEVICE_DEVICEARMS_H

@@ -11,7 +11,7 @@ namespace {
 /// Works out expressions from the value of one kind, through predicates too.
 class KindEvaluator {
 public:
-  KindEvaluator(const ASTContext &Context, const Paths &Names,
+  KindEvaluator(const ASTContext &Context, const ObjectPaths &Names,
                 const std::string &Kind, const KindValue &Value,
                 unsigned Depth = 0)
       : Context(Context), Names(Names), Kind(Kind), Value(Value), Depth(Depth) {
@@ -85,12 +85,13 @@ private:
   }
 
   std::optional<int64_t> call(const CallShape &Call, const Expr *E) const {
+    // Part of the analysis: how many nested predicates are inlined.
     constexpr unsigned MaxDepth = 8;
     const FunctionDecl *Definition = nullptr;
     if (Call.Name == "__builtin_expect" && !Call.Arguments.empty())
       return evaluate(Call.Arguments[0]);
     if (Call.Callee && Call.Callee->getBody(Definition) && Depth < MaxDepth) {
-      const Paths Inside(Names, Call, *Definition);
+      const ObjectPaths Inside(Names, Call, *Definition);
       return KindEvaluator(Context, Inside, Kind, Value, Depth + 1)
           .run(Definition->getBody())
           .Value;
@@ -149,7 +150,7 @@ private:
   }
 
   const ASTContext &Context;
-  const Paths &Names;
+  const ObjectPaths &Names;
   const std::string &Kind;
   const KindValue &Value;
   unsigned Depth;
@@ -168,7 +169,7 @@ const CFGBlock *successor(const CFGBlock &Block, unsigned Edge) {
 
 } // namespace
 
-FlowGraph::FlowGraph(const FunctionDecl &Function, const Paths &Names)
+FlowGraph::FlowGraph(const FunctionDecl &Function, const ObjectPaths &Names)
     : Names(Names), Context(Function.getASTContext()) {
   CFG::BuildOptions Options;
   Options.setAllAlwaysAdd().AddInitializers = true;

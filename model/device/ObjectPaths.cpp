@@ -139,7 +139,7 @@ std::string slotOf(const Expr *E) {
   return Inner ? slotOf(Inner) : "";
 }
 
-Paths::Paths(const FunctionDecl &Function) {
+ObjectPaths::ObjectPaths(const FunctionDecl &Function) {
   for (const auto [Index, Parameter] : llvm::enumerate(Function.parameters()))
     Parameters[Parameter] = "$" + std::to_string(Index);
   forEachStatement(Function.getBody(), [&](const Stmt *S) {
@@ -156,21 +156,22 @@ Paths::Paths(const FunctionDecl &Function) {
   });
 }
 
-Paths::Paths(const Paths &Outer, const FunctionDecl &Lambda) : Paths(Lambda) {
+ObjectPaths::ObjectPaths(const ObjectPaths &Outer, const FunctionDecl &Lambda)
+    : ObjectPaths(Lambda) {
   Parameters = Outer.Parameters;
   Changed.insert_range(Outer.Changed);
 }
 
-Paths::Paths(const Paths &Caller, const CallShape &Call,
-             const FunctionDecl &Definition)
-    : Paths(Definition) {
+ObjectPaths::ObjectPaths(const ObjectPaths &Caller, const CallShape &Call,
+                         const FunctionDecl &Definition)
+    : ObjectPaths(Definition) {
   This = Caller.of(Call.Receiver);
   for (const auto [Parameter, Argument] :
        llvm::zip(Definition.parameters(), Call.Arguments))
     Parameters[Parameter] = Caller.of(Argument);
 }
 
-const Expr *Paths::valueOf(const Expr *E) const {
+const Expr *ObjectPaths::valueOf(const Expr *E) const {
   const auto *Reference = dyn_cast<DeclRefExpr>(stripped(E));
   const auto *Local =
       Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
@@ -186,12 +187,12 @@ const Expr *Paths::valueOf(const Expr *E) const {
   return Circular ? nullptr : Local->getInit();
 }
 
-std::string Paths::of(const ValueDecl *D) const {
+std::string ObjectPaths::of(const ValueDecl *D) const {
   const auto It = Parameters.find(D);
   return It == Parameters.end() ? D->getNameAsString() : It->second;
 }
 
-std::string Paths::of(const Expr *E) const {
+std::string ObjectPaths::of(const Expr *E) const {
   E = stripped(E);
   if (!E)
     return "";
@@ -248,7 +249,7 @@ static const ValueDecl *kindAmong(const Range &Siblings,
   return Kinds.size() == 1 ? Kinds[0] : nullptr;
 }
 
-std::optional<Pairing> Paths::pairingOf(const Expr *Index) const {
+std::optional<IndexAndKind> ObjectPaths::pairingOf(const Expr *Index) const {
   Index = stripped(Index);
   if (Index->getType().isNull() || !Index->getType()->isIntegerType() ||
       Index->getType()->isEnumeralType())
@@ -260,8 +261,8 @@ std::optional<Pairing> Paths::pairingOf(const Expr *Index) const {
     const std::string Object = of(Member->getBase());
     if (!Kind || Object.empty())
       return std::nullopt;
-    return Pairing{slotOf(Field), Object + "." + Kind->getNameAsString(),
-                   valuesOfKind(Kind)};
+    return IndexAndKind{slotOf(Field), Object + "." + Kind->getNameAsString(),
+                        valuesOfKind(Kind)};
   }
   const auto *Reference = dyn_cast<DeclRefExpr>(Index);
   if (!Reference)
@@ -272,7 +273,7 @@ std::optional<Pairing> Paths::pairingOf(const Expr *Index) const {
         cast<FunctionDecl>(Variable->getDeclContext())->parameters(), Variable);
     if (!Kind)
       return std::nullopt;
-    return Pairing{slotOf(Variable), of(Kind), valuesOfKind(Kind)};
+    return IndexAndKind{slotOf(Variable), of(Kind), valuesOfKind(Kind)};
   }
   const Expr *Value = stripped(valueOf(Index));
   const auto Call = Value ? asCall(Value) : std::nullopt;

@@ -1,4 +1,13 @@
-// Names the objects that expressions refer to; see Operand for the terms.
+// Gives the object that an expression refers to a name, its path, so that two
+// expressions for one object compare equal as strings.
+//
+//   void fill(Job &job) {
+//     const Buffer &out = job.output;
+//     use(out.index);   // both are `$0.output.index`
+//     use(job.output.index);
+//   }
+//
+// Summary.h defines the terms kind, path and slot.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_OBJECTPATHS_H
 #define EVERYFLAG_MODEL_DEVICE_OBJECTPATHS_H
@@ -39,26 +48,26 @@ void forEachStatement(const clang::Stmt *S,
                       llvm::function_ref<void(const clang::Stmt *)> Visit);
 
 /// An index and the kind that says what it counts.
-struct Pairing {
+struct IndexAndKind {
   std::string Slot, Kind;
   KindValues Values;
 };
 
 /// The paths of one function.
-class Paths {
+class ObjectPaths {
 public:
-  explicit Paths(const clang::FunctionDecl &Function);
+  explicit ObjectPaths(const clang::FunctionDecl &Function);
   /// The paths of a lambda, which are those of the function around it.
-  Paths(const Paths &Outer, const clang::FunctionDecl &Lambda);
+  ObjectPaths(const ObjectPaths &Outer, const clang::FunctionDecl &Lambda);
   /// The paths of a callee, in the terms of its caller.
-  Paths(const Paths &Caller, const CallShape &Call,
-        const clang::FunctionDecl &Definition);
+  ObjectPaths(const ObjectPaths &Caller, const CallShape &Call,
+              const clang::FunctionDecl &Definition);
 
   /// Empty if \p E is not a path. A local that only copies a path is that path.
   std::string of(const clang::Expr *E) const;
   /// What a local holds, if it is never changed.
   const clang::Expr *valueOf(const clang::Expr *E) const;
-  std::optional<Pairing> pairingOf(const clang::Expr *Index) const;
+  std::optional<IndexAndKind> pairingOf(const clang::Expr *Index) const;
 
 private:
   std::string of(const clang::ValueDecl *D) const;

@@ -1,4 +1,9 @@
 // The values at the addresses of one path, in a form that is cheap to fork.
+//
+// A replay copies its path at every branch, and most branches then change one
+// or two variables. So the map is cut into parts by a hash of the address, and
+// after `if (x) id = 1;` the two paths still share every part but the one with
+// `id`.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_PATHMEMORY_H
 #define EVERYFLAG_MODEL_DEVICE_PATHMEMORY_H

@@ -1,11 +1,13 @@
 #include "model/device/PathValues.h"
 #include "model/build/Arithmetic.h"
+#include "model/support/Invariant.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
 
+// Part of the analysis: a value with a longer spelling becomes an unknown one.
 static constexpr size_t MaxLength = 120;
 
 std::optional<int64_t> numberOf(StringRef Value) {
@@ -39,7 +41,10 @@ Symbolic SymbolTable::intern(char Kind, const std::string &Slot) {
 }
 
 const std::string &SymbolTable::slotOf(StringRef Short) const {
-  return Slots[std::stoul(Short.drop_front().str())];
+  const size_t Index = std::stoul(Short.drop_front().str());
+  EVERYFLAG_INVARIANT(Index < Slots.size(),
+                      "a short name comes from this table's intern()");
+  return Slots[Index];
 }
 
 Symbolic SymbolTable::number(int64_t Value, const Place &Where) {
@@ -56,7 +61,7 @@ const Place *SymbolTable::originOf(StringRef Number) const {
              : nullptr;
 }
 
-Symbolic Values::settle(Symbolic Value) {
+Symbolic PathValues::settle(Symbolic Value) {
   for (int Hops = 0; Hops < 4; ++Hops) {
     Symbolic Next = load(Value);
     if (Next == Value || numberOf(Next))
@@ -66,7 +71,7 @@ Symbolic Values::settle(Symbolic Value) {
   return Value;
 }
 
-Symbolic Values::addressOf(const ScriptExpression &T) {
+Symbolic PathValues::addressOf(const ScriptExpression &T) {
   if (T.Is == ScriptExpression::Variable)
     return All->intern('v', T.Text);
   if (T.Is == ScriptExpression::Target)
@@ -88,13 +93,13 @@ Symbolic Values::addressOf(const ScriptExpression &T) {
 }
 
 /// What a loop stored under its counter, as it is for another index.
-Symbolic Values::atOtherIndex(const Symbolic &Value, const Symbolic &Old,
-                              const Symbolic &New, unsigned Depth) {
+Symbolic PathValues::atOtherIndex(const Symbolic &Value, const Symbolic &Old,
+                                  const Symbolic &New, unsigned Depth) {
   const auto Replaced = [&](const Symbolic &Text) {
     return llvm::join(llvm::split(Text, Old), New);
   };
   if (const auto It = All->Resources.find(Value); It != All->Resources.end()) {
-    Made Copy = It->second;
+    MadeResource Copy = It->second;
     Copy.Device = Replaced(Copy.Device);
     return All->Resources.emplace(All->fresh('r'), Copy).first->first;
   }
@@ -107,7 +112,7 @@ Symbolic Values::atOtherIndex(const Symbolic &Value, const Symbolic &Old,
   return Object;
 }
 
-Symbolic Values::load(const Symbolic &Address) {
+Symbolic PathValues::load(const Symbolic &Address) {
   if (const Symbolic *Value = Held.find(Address))
     return *Value;
   const size_t Open = Address.find('['), Close = Address.find(']');
@@ -126,7 +131,7 @@ Symbolic Values::load(const Symbolic &Address) {
   return Value;
 }
 
-void Values::store(const Symbolic &Address, const Symbolic &Value) {
+void PathValues::store(const Symbolic &Address, const Symbolic &Value) {
   if (numberOf(Address))
     return;
   Held.put(Address, Value);
@@ -136,8 +141,8 @@ void Values::store(const Symbolic &Address, const Symbolic &Value) {
     FilledBy[Array.str()] = Index;
 }
 
-void Values::append(const Symbolic &Container, const Symbolic &Value,
-                    const Symbolic &Loop) {
+void PathValues::append(const Symbolic &Container, const Symbolic &Value,
+                        const Symbolic &Loop) {
   const Symbolic Size = Container + "." + All->intern('f', SizeField);
   // A list that was just made has no size yet.
   const Symbolic *Old = Held.find(Size);
@@ -151,8 +156,8 @@ void Values::append(const Symbolic &Container, const Symbolic &Value,
   Held.put(Size, IsCounted ? "#" + std::to_string(*Count + 1) : All->fresh());
 }
 
-Symbolic Values::operate(const std::string &Operator, const Symbolic &Left,
-                         const Symbolic &Right) {
+Symbolic PathValues::operate(const std::string &Operator, const Symbolic &Left,
+                             const Symbolic &Right) {
   const auto A = numberOf(Left), B = numberOf(Right);
   if (const auto Result = A && B && precedenceOf(Operator) > 0
                               ? applyOperator(*A, Operator, *B)
@@ -179,7 +184,7 @@ Symbolic Values::operate(const std::string &Operator, const Symbolic &Left,
          plain(Swaps ? Left : Right) + ")";
 }
 
-Symbolic Values::of(const ScriptExpression &T) {
+Symbolic PathValues::of(const ScriptExpression &T) {
   switch (T.Is) {
   case ScriptExpression::Unknown:
     return All->fresh();
@@ -202,8 +207,8 @@ Symbolic Values::of(const ScriptExpression &T) {
   }
 }
 
-void Values::noteCountTest(StringRef Operator, Symbolic Left, Symbolic Right,
-                           bool Holds) {
+void PathValues::noteCountTest(StringRef Operator, Symbolic Left,
+                               Symbolic Right, bool Holds) {
   const bool Flipped = Right == DeviceCount;
   if (Flipped)
     std::swap(Left, Right);
@@ -226,7 +231,7 @@ void Values::noteCountTest(StringRef Operator, Symbolic Left, Symbolic Right,
     }
 }
 
-bool Values::assume(const ScriptExpression &Test, bool Holds) {
+bool PathValues::assume(const ScriptExpression &Test, bool Holds) {
   const bool IsOperator = Test.Is == ScriptExpression::Operator;
   // `a && b` and `b && a` share their fact.
   if (IsOperator && (Test.Text == "&&" || Test.Text == "||")) {
@@ -264,7 +269,7 @@ bool Values::assume(const ScriptExpression &Test, bool Holds) {
   return Facts.try_emplace(Value, Holds).first->second == Holds;
 }
 
-bool Values::areSame(const Symbolic &A, const Symbolic &B) const {
+bool PathValues::areSame(const Symbolic &A, const Symbolic &B) const {
   const auto [Low, High] = std::minmax({plain(A), plain(B)});
   const auto Known = Facts.find("(" + Low + "==" + High + ")");
   return Low == High || (Known != Facts.end() && Known->second);
@@ -275,7 +280,7 @@ static bool isKept(const Symbolic &Value) {
   return Value[0] == 'o' || Value[0] == 'r';
 }
 
-Symbolic Values::either(const Symbolic &A, const Symbolic &B) {
+Symbolic PathValues::either(const Symbolic &A, const Symbolic &B) {
   const auto IsInput = [](const Symbolic &Value) {
     return numberOf(Value) || (Value[0] == 'i' && !isOpaque(Value));
   };
@@ -284,11 +289,11 @@ Symbolic Values::either(const Symbolic &A, const Symbolic &B) {
   return isKept(B) ? B : All->fresh(IsInput(A) && IsInput(B) ? 'i' : '?');
 }
 
-void Values::mayStore(const Symbolic &Address, const Symbolic &Value) {
+void PathValues::mayStore(const Symbolic &Address, const Symbolic &Value) {
   store(Address, either(load(Address), Value));
 }
 
-void Values::join(const Values &Other) {
+void PathValues::join(const PathValues &Other) {
   Devices = std::min(Devices, Other.Devices);
   std::erase_if(Facts, [&](const auto &Fact) {
     const auto It = Other.Facts.find(Fact.first);

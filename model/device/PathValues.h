@@ -1,4 +1,11 @@
 // What is known of the variables on one path through a function.
+//
+// The replay seldom knows a device's number, but it can tell whether two are
+// the same. Each value is a symbol, and assignment copies the symbol:
+//
+//   cudaGetDevice(&before);   // `before` holds "entry"
+//   cudaSetDevice(device);    // the current device is "v1", the parameter
+//   cudaSetDevice(before);    // it is "entry" again, so it is restored
 
 #ifndef EVERYFLAG_MODEL_DEVICE_PATHVALUES_H
 #define EVERYFLAG_MODEL_DEVICE_PATHVALUES_H
@@ -32,7 +39,7 @@ inline bool isOpaque(llvm::StringRef Value) { return Value.contains('?'); }
 std::vector<std::string> loopsIn(llvm::StringRef Value);
 
 /// A stream, event, handle or allocation.
-struct Made {
+struct MadeResource {
   Resource Kind;
   Symbolic Device;
   /// The vendor's call, the call that leads to it from the function in hand,
@@ -56,7 +63,7 @@ public:
   /// Where the number is written; null if that is not known.
   const Place *originOf(llvm::StringRef Number) const;
 
-  std::map<Symbolic, Made> Resources;
+  std::map<Symbolic, MadeResource> Resources;
   /// The key of the function, and its `this`.
   std::map<Symbolic, std::pair<std::string, Symbolic>> Closures;
 
@@ -67,9 +74,9 @@ private:
   std::deque<Place> Origins;
 };
 
-class Values {
+class PathValues {
 public:
-  explicit Values(SymbolTable &All) : All(&All) {}
+  explicit PathValues(SymbolTable &All) : All(&All) {}
 
   Symbolic This = "this";
   /// How many devices the path has made sure of.
@@ -98,7 +105,7 @@ public:
   bool assume(const ScriptExpression &Test, bool Holds);
   bool areSame(const Symbolic &A, const Symbolic &B) const;
   /// Keeps what is so on both paths.
-  void join(const Values &Other);
+  void join(const PathValues &Other);
 
 private:
   Symbolic operate(const std::string &Operator, const Symbolic &Left,

@@ -1,4 +1,5 @@
 #include "model/device/Placement.h"
+#include "model/support/Invariant.h"
 #include "model/support/NamePattern.h"
 
 using llvm::ArrayRef;
@@ -25,7 +26,7 @@ std::pair<StringRef, StringRef> lastField(StringRef Value) {
 /// Each resource that \p Object holds, with the field that leads to it.
 void collect(Path &P, const SymbolTable &All, const Symbolic &Object,
              unsigned Depth,
-             std::vector<std::pair<std::string, const Made *>> &Out,
+             std::vector<std::pair<std::string, const MadeResource *>> &Out,
              const std::string &Top = "") {
   for (const auto &[Field, Held] : P.Known.fieldsOf(Object))
     if (const auto It = All.Resources.find(Held); It != All.Resources.end())
@@ -35,17 +36,17 @@ void collect(Path &P, const SymbolTable &All, const Symbolic &Object,
 }
 
 /// What a first replay of every function shows of the project's habits.
-class Habits : public ReplayObserver {
+class Conventions : public ReplayObserver {
 public:
   struct Binding {
     /// The fields that lead from the owner to its device.
     std::string Device;
-    Made First;
+    MadeResource First;
   };
 
   /// By the field that holds a resource.
   std::map<std::string, Binding> Bindings;
-  std::map<std::string, Made> MadeUnderSelection;
+  std::map<std::string, MadeResource> MadeUnderSelection;
   /// Where each field's value is selected.
   std::map<std::string, Place> DeviceFields;
   /// By class, a method that selects the object's device.
@@ -64,11 +65,11 @@ public:
             }));
   }
 
-  void learn(const Program &Code, const Script &Function, SymbolTable &All) {
+  void learn(const Program &Code, const Script &Function, SymbolTable &All,
+             StoppedReplays &Stopped) {
     Root = &Function;
     Slots = &All;
-    bool Exhausted = false;
-    for (Path &End : replay(Code, Function, All, *this, Exhausted))
+    for (Path &End : replay(Code, Function, All, *this, Stopped))
       for (const auto &[Field, Held] : End.Known.fieldsOf("this"))
         if (const auto It = All.Resources.find(Held); It != All.Resources.end())
           bind(End, Field.substr(1), It->second);
@@ -91,7 +92,7 @@ public:
   }
 
 private:
-  void bind(Path &End, const std::string &Field, const Made &What) {
+  void bind(Path &End, const std::string &Field, const MadeResource &What) {
     const StringRef Device = What.Device;
     if (isDefault(What.Device) || isOpaque(Device) ||
         StringRef(Field).contains('['))
@@ -110,17 +111,17 @@ private:
   SymbolTable *Slots = nullptr;
 };
 
-class Judge : public ReplayObserver {
+class MisplacementFinder : public ReplayObserver {
 public:
-  Judge(const Program &Code, const Script &Root, const Habits &Usual,
-        SymbolTable &All, bool PeerAccess, std::vector<Misplacement> &Out)
-      : Code(Code), Root(Root), Usual(Usual), All(All), PeerAccess(PeerAccess),
+  MisplacementFinder(const Program &Code, const Script &Root,
+                     const Conventions &Usual, SymbolTable &All,
+                     PlacementOptions Options, std::vector<Misplacement> &Out)
+      : Code(Code), Root(Root), Usual(Usual), All(All), Options(Options),
         Out(Out) {}
 
-  void run() {
-    bool Exhausted = false;
-    for (Path &End : replay(Code, Root, All, *this, Exhausted))
-      judgeWhatIsKept(End);
+  void run(StoppedReplays &Stopped) {
+    for (Path &End : replay(Code, Root, All, *this, Stopped))
+      checkKeptResources(End);
   }
 
   void select(Path &, const Position &, const Symbolic &) override {
@@ -145,33 +146,45 @@ public:
     if (Does == Role::Record)
       return record(P, Here, Arguments);
     for (const auto [Index, Argument] : llvm::enumerate(Arguments)) {
-      const std::optional<Made> What = resource(P, Argument);
+      const std::optional<MadeResource> What = resource(P, Argument);
       if (!What)
         continue;
       const bool IsMemory = What->Kind == Resource::Memory;
       const bool NeedsDevice =
           Does == Role::Launch
-              ? (Index == 0 || (IsMemory && !PeerAccess))
+              ? Index == 0
               : Does == Role::UseHandle && What->Kind == Resource::Handle;
-      // Other calls work from any device, but show which one the resource was
-      // meant for.
-      if (NeedsDevice ||
-          (What->Device == EntryDevice && Queues.match(Here.At.Name) &&
-           (!IsMemory || StringRef(Here.At.Name).contains("Memset")) &&
-           !PeerAccess))
+      // Calls that queue work do so from any device, but show which one the
+      // resource was meant for.
+      if (NeedsDevice)
         compare(P, Here, *What, P.Device);
+      else if ((Does == Role::Launch && IsMemory) ||
+               (What->Device == EntryDevice && Queues.match(Here.At.Name) &&
+                (!IsMemory || StringRef(Here.At.Name).contains("Memset"))))
+        compare(P, Here, *What, P.Device,
+                Options.PeerAccess ? MaybeExcuse(Excuse::PeerAccess)
+                                   : std::nullopt);
     }
   }
 
 private:
-  std::optional<Made> resource(Path &P, const Symbolic &Value) {
+  using Excuse = Misplacement::Excuse;
+  using MaybeExcuse = std::optional<Excuse>;
+
+  void add(Misplacement Found, MaybeExcuse Why) {
+    Found.Excused = Why;
+    if (!Why || Options.WithExcused)
+      Out.push_back(std::move(Found));
+  }
+
+  std::optional<MadeResource> resource(Path &P, const Symbolic &Value) {
     if (const auto It = All.Resources.find(Value); It != All.Resources.end())
       return It->second;
     const auto [Field, Owner] = lastField(Value);
     const auto Bound = Usual.Bindings.find(Field.str());
     if (Bound == Usual.Bindings.end())
       return std::nullopt;
-    Made What = Bound->second.First;
+    MadeResource What = Bound->second.First;
     What.Presumed = true;
     What.Device = Owner;
     for (const StringRef Next :
@@ -198,7 +211,7 @@ private:
 
   /// Two selections may name one device in two ways, unless they are alike in
   /// form.
-  bool areDistinct(const Made &What, const Symbolic &Current) const {
+  bool areDistinct(const MadeResource &What, const Symbolic &Current) const {
     const Symbolic &Own = What.Device;
     if (loopsIn(Own) != loopsIn(Current))
       return !What.Presumed ||
@@ -216,7 +229,7 @@ private:
 
   /// Whether the function is to blame, and not a caller that should have
   /// selected.
-  bool shouldSelect(const Made &What) const {
+  bool shouldSelect(const MadeResource &What) const {
     if (!What.Presumed)
       return true;
     return !Usual.CalledUnderSelection.contains(Root.Key) &&
@@ -226,13 +239,15 @@ private:
              Usual.SelectingMethods.contains(Root.Class)));
   }
 
-  void compare(Path &P, const Position &Here, const Made &What,
-               const Symbolic &Current) {
+  void compare(Path &P, const Position &Here, const MadeResource &What,
+               const Symbolic &Current, MaybeExcuse Why = std::nullopt) {
     const Symbolic &Own = What.Device;
     if (P.Known.areSame(Own, Current) || isOpaque(Current) ||
         (isDefault(Own) && isDefault(Current)) ||
         (isOpaque(Own) && Current != ThreadDevice))
       return;
+    EVERYFLAG_INVARIANT(Current != ThreadDevice || P.Spawn,
+                        "only a new thread starts on the device of one");
     Misplacement Found{Misplacement::UsedUnderAnother, What, Here.At.Where,
                        Here.Outer.Where,
                        P.SelectedBy ? P.SelectedBy->Where : Place()};
@@ -246,11 +261,14 @@ private:
       Found.Is = Misplacement::MadeFirst;
     else if (Current == EntryDevice)
       Found.Is = Misplacement::UsedUnselected;
-    if (Found.Is == Misplacement::UsedUnselected ? shouldSelect(What)
-        : Found.Is == Misplacement::UsedUnderAnother
-            ? areDistinct(What, Current)
-            : !What.Presumed || Current == ThreadDevice)
-      Out.push_back(std::move(Found));
+    if (Found.Is == Misplacement::MadeFirst && What.Presumed)
+      return;
+    if (Found.Is == Misplacement::UsedUnselected && !shouldSelect(What))
+      Why = Excuse::CallerSelects;
+    else if (Found.Is == Misplacement::UsedUnderAnother &&
+             !areDistinct(What, Current))
+      Why = Excuse::MayBeSameDevice;
+    add(std::move(Found), Why);
   }
 
   /// Where a field that this constructor is given is selected as a device.
@@ -261,8 +279,8 @@ private:
           !isParameter(Held.substr(0, Held.find('.'))))
         continue;
       std::vector<std::string> Slots{All.slotOf(Field.substr(1))};
-      if (const auto Inner = Code.Holds.find(Slots[0]);
-          Inner != Code.Holds.end())
+      if (const auto Inner = Code.NestedFields.find(Slots[0]);
+          Inner != Code.NestedFields.end())
         llvm::append_range(Slots, Inner->second);
       for (const std::string &Slot : Slots)
         if (const auto It = Usual.DeviceFields.find(Slot);
@@ -272,24 +290,33 @@ private:
     return std::nullopt;
   }
 
-  /// A resource that outlives the function is used where nothing shows its
-  /// device.
-  void judgeWhatIsKept(Path &End) {
-    if (Usual.isAlwaysSelectedFor(Root) || (Asks && !Selects))
-      return;
+  /// Why the function may make a resource on the device that it finds current.
+  MaybeExcuse whyCurrentDeviceIsRight(Path &End) const {
+    if (Usual.isAlwaysSelectedFor(Root))
+      return Excuse::CallerSelects;
     // A guard does not select the device that it finds current.
-    if (llvm::any_of(End.Known.fieldsOf("this"), [&](const auto &Field) {
+    if ((Asks && !Selects) ||
+        llvm::any_of(End.Known.fieldsOf("this"), [&](const auto &Field) {
           return Field.second != EntryDevice &&
                  End.Known.areSame(Field.second, EntryDevice.str());
         }))
+      return Excuse::AdoptsCurrentDevice;
+    return std::nullopt;
+  }
+
+  /// A resource that outlives the function is used where nothing shows its
+  /// device.
+  void checkKeptResources(Path &End) {
+    const MaybeExcuse Why = whyCurrentDeviceIsRight(End);
+    if (Why && !Options.WithExcused)
       return;
-    std::vector<Symbolic> Holders{"this", End.Carried};
+    std::vector<Symbolic> Holders{"this", End.ResultOrLabel};
     for (const std::string &Parameter : Root.Parameters)
       Holders.push_back(All.intern('v', Parameter));
     for (const Symbolic &Holder : Holders) {
-      std::vector<std::pair<std::string, const Made *>> Kept;
+      std::vector<std::pair<std::string, const MadeResource *>> Kept;
       collect(End, All, Holder, 3, Kept);
-      std::map<Symbolic, const Made *> Selected;
+      std::map<Symbolic, const MadeResource *> Selected;
       for (const auto &[Field, What] : Kept)
         if (!isUnselected(What->Device))
           Selected.try_emplace(What->Device, What);
@@ -305,30 +332,32 @@ private:
             !isOpaque(Selected.begin()->first) &&
             loopsIn(Selected.begin()->first).empty() &&
             What->Through < Selected.begin()->second->Selected)
-          Out.push_back({Misplacement::MadeFirst,
-                         *What,
-                         {},
-                         {},
-                         Selected.begin()->second->Selected});
+          add({Misplacement::MadeFirst,
+               *What,
+               {},
+               {},
+               Selected.begin()->second->Selected},
+              Why);
         else if (Given)
-          Out.push_back({Misplacement::OwnerHasDevice, *What, {}, {}, *Given});
+          add({Misplacement::OwnerHasDevice, *What, {}, {}, *Given}, Why);
         else if (Constructs && !Root.Parameters.empty() && !Selects &&
                  Sibling != Usual.MadeUnderSelection.end() &&
                  Sibling->second.Where != What->Where)
-          Out.push_back({Misplacement::SiblingSelects,
-                         *What,
-                         {},
-                         {},
-                         Sibling->second.Selected});
+          add({Misplacement::SiblingSelects,
+               *What,
+               {},
+               {},
+               Sibling->second.Selected},
+              Why);
       }
     }
   }
 
   const Program &Code;
   const Script &Root;
-  const Habits &Usual;
+  const Conventions &Usual;
   SymbolTable &All;
-  bool PeerAccess;
+  PlacementOptions Options;
   std::vector<Misplacement> &Out;
   bool Asks = false, Selects = false;
 };
@@ -336,14 +365,16 @@ private:
 } // namespace
 
 std::vector<Misplacement> findMisplacements(const Program &Code,
-                                            bool PeerAccess) {
+                                            PlacementOptions Options,
+                                            StoppedReplays &Stopped) {
   SymbolTable All;
-  Habits Usual;
+  Conventions Usual;
   std::vector<Misplacement> Found;
-  Code.forEachRelevant(
-      [&](const Script &Function) { Usual.learn(Code, Function, All); });
   Code.forEachRelevant([&](const Script &Function) {
-    Judge(Code, Function, Usual, All, PeerAccess, Found).run();
+    Usual.learn(Code, Function, All, Stopped);
+  });
+  Code.forEachRelevant([&](const Script &Function) {
+    MisplacementFinder(Code, Function, Usual, All, Options, Found).run(Stopped);
   });
   return Found;
 }

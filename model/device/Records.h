@@ -44,7 +44,7 @@ inline auto fieldsOf(Script &S) {
   return std::tie(S.Key, S.Name, S.Class, S.Where, S.Is, S.Parameters, S.Locals,
                   S.Body, S.Size);
 }
-inline auto fieldsOf(Scripts &S) { return std::tie(S.ByKey, S.Holds); }
+inline auto fieldsOf(Scripts &S) { return std::tie(S.ByKey, S.NestedFields); }
 
 } // namespace everyflag
 

@@ -1,4 +1,5 @@
 #include "model/device/Replay.h"
+#include "model/support/Invariant.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::ArrayRef;
@@ -16,13 +17,14 @@ forEachFunctionIn(const ScriptExpression &T,
 }
 
 /// Marks the steps that neither reach a vendor's call nor leave their block.
-static bool markIdle(std::vector<Step> &Steps,
-                     llvm::function_ref<bool(const Step &)> Matters) {
+static bool markComputations(std::vector<Step> &Steps,
+                             llvm::function_ref<bool(const Step &)> Matters) {
   bool All = true;
   for (Step &S : Steps) {
-    const bool Body = markIdle(S.Body, Matters),
-               Otherwise = markIdle(S.Otherwise, Matters);
-    All &= S.IsIdle = Body && Otherwise && S.Is <= Step::Scope && !Matters(S);
+    const bool Body = markComputations(S.Body, Matters),
+               Otherwise = markComputations(S.Otherwise, Matters);
+    All &= S.OnlyComputes =
+        Body && Otherwise && S.Is <= Step::Scope && !Matters(S);
   }
   return All;
 }
@@ -71,7 +73,7 @@ void Program::link() {
   Selecting = WithCallers(Selectors);
   for (auto &[Key, Variants] : ByKey)
     for (Script &Each : Variants)
-      markIdle(Each.Body, [&](const Step &S) {
+      markComputations(Each.Body, [&](const Step &S) {
         // A closure, or what an object's end runs, is known only on a path.
         return IsDirect(S) || Relevant.contains(S.Callee) ||
                S.Name == "operator()" ||
@@ -96,26 +98,27 @@ void Program::forEachSelecting(
 
 namespace {
 
-using Frontier = std::vector<Path>;
+using PathSet = std::vector<Path>;
 
 class Replayer {
 public:
-  static constexpr size_t
-      MaxSteps = 10000,
-      MaxDepth = 10, MaxPaths = 12,
-      /// Of a function that is followed only for its result.
-      MaxSmallSize = 24;
+  // These three are part of the analysis, and no limits: what lies beyond them
+  // is taken as unknown, and the replay goes on.
+  /// How many nested calls are followed.
+  static constexpr size_t MaxDepth = 10;
+  /// The steps of a function that is followed only for its result.
+  static constexpr size_t MaxSmallSize = 24;
   /// A loop with a known count runs this often at most.
   static constexpr int64_t MaxUnrolled = 4;
 
   Replayer(const Program &Code, SymbolTable &All, ReplayObserver &Observer)
       : Code(Code), All(All), Observer(Observer) {}
 
-  bool Exhausted = false;
+  std::optional<Limit> Reached;
 
-  Frontier body(const Script &Function, Path Start) {
+  PathSet body(const Script &Function, Path Start) {
     Stack.push_back(&Function);
-    Frontier Ends = run(Function.Body, only(std::move(Start)));
+    PathSet Ends = run(Function.Body, only(std::move(Start)));
     Stack.pop_back();
     llvm::erase_if(Ends, [](const Path &P) { return P.State == Path::Jumped; });
     return Ends;
@@ -123,45 +126,47 @@ public:
 
 private:
   /// Paths that agree on the device become one.
-  void merge(Frontier &Set) {
-    Frontier Kept;
+  void merge(PathSet &Set) {
+    PathSet Kept;
     for (Path &P : Set) {
       const auto Twin = llvm::find_if(Kept, [&](const Path &K) {
         return K.State == P.State && K.Device == P.Device &&
                K.SelectedBy == P.SelectedBy && K.Used == P.Used &&
                (K.Known.Devices > 1) == (P.Known.Devices > 1) &&
-               (K.Carried == P.Carried ||
+               (K.ResultOrLabel == P.ResultOrLabel ||
                 (K.State == Path::Returned &&
-                 !(numberOf(K.Carried) && numberOf(P.Carried))));
+                 !(numberOf(K.ResultOrLabel) && numberOf(P.ResultOrLabel))));
       });
       if (Twin != Kept.end()) {
         Twin->Known.join(P.Known);
-        Twin->StillSure &= P.StillSure;
+        Twin->IsDeviceCertain &= P.IsDeviceCertain;
         Twin->UsedAny |= P.UsedAny;
-        if (Twin->Carried != P.Carried &&
-            !All.Resources.contains(Twin->Carried))
-          Twin->Carried =
-              All.Resources.contains(P.Carried) ? P.Carried : All.fresh();
+        if (Twin->ResultOrLabel != P.ResultOrLabel &&
+            !All.Resources.contains(Twin->ResultOrLabel))
+          Twin->ResultOrLabel = All.Resources.contains(P.ResultOrLabel)
+                                    ? P.ResultOrLabel
+                                    : All.fresh();
       } else if (Kept.size() < MaxPaths) {
         Kept.push_back(std::move(P));
       } else {
-        Exhausted = true;
+        Reached = Reached.value_or(Limit::ReplayPaths);
       }
     }
     Set = std::move(Kept);
   }
 
-  Frontier run(ArrayRef<Step> Steps, Frontier Set) {
+  PathSet run(ArrayRef<Step> Steps, PathSet Set) {
     for (const Step &S : Steps) {
       const SaveAndRestore Leading(Outer, Stack.size() == 1 ? &S : Outer);
       const SaveAndRestore Making(
           Member, S.Member.Line && !Member.Line ? S.Member : Member);
-      Frontier Next;
+      PathSet Next;
       for (Path &P : Set) {
         if (S.Is == Step::Label && P.State == Path::Jumped &&
-            P.Carried == S.Name)
+            P.ResultOrLabel == S.Name)
           resume(P);
-        Exhausted |= ++Taken > MaxSteps;
+        if (++Taken > MaxSteps)
+          Reached = Reached.value_or(Limit::ReplaySteps);
         if (P.State != Path::Running)
           Next.push_back(std::move(P));
         else if (Taken <= MaxSteps)
@@ -176,17 +181,19 @@ private:
 
   static void resume(Path &P) {
     P.State = Path::Running;
-    P.Carried.clear();
+    P.ResultOrLabel.clear();
   }
 
-  static Frontier only(Path P) {
-    Frontier Result;
+  static PathSet only(Path P) {
+    PathSet Result;
     Result.push_back(std::move(P));
     return Result;
   }
 
-  Frontier step(const Step &S, Path P) {
-    Values &Known = P.Known;
+  PathSet step(const Step &S, Path P) {
+    EVERYFLAG_INVARIANT(P.State == Path::Running,
+                        "a path that has left its block takes no step");
+    PathValues &Known = P.Known;
     switch (S.Is) {
     case Step::Assign: {
       const Symbolic Value = Known.of(S.Operands[1]);
@@ -214,7 +221,7 @@ private:
     case Step::Scope:
       return scope(S, std::move(P));
     case Step::Return:
-      P.Carried = Known.of(S.Operands[0]);
+      P.ResultOrLabel = Known.of(S.Operands[0]);
       P.LeftAt = S.Where;
       P.State = Path::Returned;
       break;
@@ -223,7 +230,7 @@ private:
       P.State = S.Is == Step::Break ? Path::Broke : Path::Continued;
       break;
     case Step::Goto:
-      P.Carried = S.Name;
+      P.ResultOrLabel = S.Name;
       P.State = Path::Jumped;
       break;
     case Step::Stop:
@@ -235,7 +242,7 @@ private:
   }
 
   /// Takes the effects of \p S as possible, which costs less than a fork.
-  Frontier skim(const Step &S, Path P) {
+  PathSet assumeMayRun(const Step &S, Path P) {
     forEachStep(S, [&](const Step &Inner) {
       if (Inner.Is == Step::Assign)
         P.Known.mayStore(P.Known.addressOf(Inner.Operands[0]),
@@ -252,15 +259,15 @@ private:
     return only(std::move(P));
   }
 
-  Frontier branch(const Step &S, Path P) {
+  PathSet branch(const Step &S, Path P) {
     const Symbolic Test = P.Known.of(S.Operands[0]);
     if (const auto Constant = numberOf(Test))
       return run(*Constant ? S.Body : S.Otherwise, only(std::move(P)));
     // A later test may repeat this one, and a test of the count is a check.
-    if (S.IsIdle && !llvm::StringRef(Test).contains(DeviceCount) &&
+    if (S.OnlyComputes && !llvm::StringRef(Test).contains(DeviceCount) &&
         !llvm::StringRef(Test).contains(EntryDevice))
-      return skim(S, std::move(P));
-    Frontier Result;
+      return assumeMayRun(S, std::move(P));
+    PathSet Result;
     Path Other = P;
     if (P.Known.assume(S.Operands[0], true))
       Result = run(S.Body, only(std::move(P)));
@@ -271,7 +278,7 @@ private:
   }
 
   /// A loop of unknown count runs once, for any value of its counter.
-  Frontier loop(const Step &S, Path P) {
+  PathSet loop(const Step &S, Path P) {
     const Symbolic Bound = P.Known.of(S.Operands[2]);
     const auto First = numberOf(P.Known.of(S.Operands[1])),
                End = numberOf(Bound);
@@ -279,8 +286,8 @@ private:
     const Place *Origin = All.originOf(Bound);
     const SaveAndRestore Inside(Loop, Unrolled ? Loop : All.freshLoop());
     // A later iteration starts with what this one leaves.
-    P.StillSure &= Unrolled;
-    Frontier Set = only(std::move(P));
+    P.IsDeviceCertain &= Unrolled;
+    PathSet Set = only(std::move(P));
     for (int64_t Round = 0;
          Round < (Unrolled ? std::min(*End - *First, MaxUnrolled) : 1);
          ++Round) {
@@ -305,9 +312,9 @@ private:
     return Set;
   }
 
-  Frontier destroy(const Symbolic &Object, Frontier Set, unsigned Depth) {
+  PathSet destroy(const Symbolic &Object, PathSet Set, unsigned Depth) {
     if (const auto It = Destructors.find(Object); It != Destructors.end()) {
-      Frontier Next;
+      PathSet Next;
       for (Path &P : Set)
         llvm::move(follow(*It->second, Object, {}, std::move(P)),
                    std::back_inserter(Next));
@@ -320,17 +327,17 @@ private:
     return Set;
   }
 
-  Frontier scope(const Step &S, Path Start) {
-    Frontier Result;
+  PathSet scope(const Step &S, Path Start) {
+    PathSet Result;
     for (Path &P : run(S.Body, only(std::move(Start)))) {
       const auto Leaving = std::tuple(std::exchange(P.State, Path::Running),
-                                      P.Carried, P.LeftAt);
+                                      P.ResultOrLabel, P.LeftAt);
       const Symbolic Object = P.Known.of(S.Operands[0]);
       const SaveAndRestore Leading(Outer, Stack.size() == 1 ? &S : Outer);
-      for (Path &After : Object[0] == 'o' && Object != P.Carried
+      for (Path &After : Object[0] == 'o' && Object != P.ResultOrLabel
                              ? destroy(Object, only(std::move(P)), 2)
                              : only(std::move(P))) {
-        std::tie(After.State, After.Carried, After.LeftAt) = Leaving;
+        std::tie(After.State, After.ResultOrLabel, After.LeftAt) = Leaving;
         Result.push_back(std::move(After));
       }
     }
@@ -342,11 +349,11 @@ private:
     P.Used = true;
   }
 
-  /// The result is left in Carried.
-  Frontier follow(const Script &Callee, const Symbolic &Receiver,
-                  ArrayRef<Symbolic> Arguments, Path P) {
+  /// The result is left in ResultOrLabel.
+  PathSet follow(const Script &Callee, const Symbolic &Receiver,
+                 ArrayRef<Symbolic> Arguments, Path P) {
     if (Stack.size() >= MaxDepth || llvm::is_contained(Stack, &Callee)) {
-      P.Carried = All.fresh();
+      P.ResultOrLabel = All.fresh();
       escape(P);
       return only(std::move(P));
     }
@@ -355,13 +362,14 @@ private:
       P.Known.store(All.intern('v', Parameter),
                     Index < Arguments.size() ? Arguments[Index] : All.fresh());
     const Symbolic This = std::exchange(P.Known.This, Receiver);
-    Frontier Ends = body(Callee, std::move(P));
+    PathSet Ends = body(Callee, std::move(P));
     for (Path &End : Ends) {
       End.Known.This = This;
       for (const std::string &Local : Callee.Locals)
         End.Known.drop(Local);
       End.State = Path::Running;
-      End.Carried = End.Carried.empty() ? All.fresh() : End.Carried;
+      End.ResultOrLabel =
+          End.ResultOrLabel.empty() ? All.fresh() : End.ResultOrLabel;
     }
     return Ends;
   }
@@ -381,18 +389,21 @@ private:
     P.SpawnDevice = std::exchange(P.Device, ThreadDevice.str());
     P.Spawn = &S;
     P.FirstWork = P.SelectedBy = nullptr;
-    P.StillSure = false;
+    P.IsDeviceCertain = false;
     follow(*Start, Receiver, Arguments, std::move(P));
   }
 
   void callVendor(const Step &S, ArrayRef<Symbolic> Arguments, Path &P) {
+    EVERYFLAG_INVARIANT(Outer && !Arguments.empty(),
+                        "a vendor's call has an outer step, and at least a "
+                        "stand-in for an argument");
     const ApiRole Api = S.Api;
     const Position Here{S, *Outer, *Stack.back(), Member};
     if (Api.Does == Role::Select) {
       Observer.select(P, Here, Arguments[0]);
       P.Device = Arguments[0];
       P.SelectedBy = Outer;
-      P.OnlySelected = P.StillSure = true;
+      P.OnlySelected = P.IsDeviceCertain = true;
       P.Used = false;
       return;
     }
@@ -404,10 +415,11 @@ private:
       P.Known.store(
           Arguments[0],
           All.Resources
-              .emplace(All.fresh('r'),
-                       Made{Api.Makes, P.Device, S.Where, Outer->Where,
-                            P.SelectedBy ? P.SelectedBy->Where : Place(),
-                            Member})
+              .emplace(
+                  All.fresh('r'),
+                  MadeResource{Api.Makes, P.Device, S.Where, Outer->Where,
+                               P.SelectedBy ? P.SelectedBy->Where : Place(),
+                               Member})
               .first->first);
     else if (Api.Does != Role::Launch)
       forget(S, P);
@@ -472,12 +484,12 @@ private:
         !Seen || Code.Relevant.contains(S.Callee) ||
         Seen->Size > MaxSmallSize) {
       escape(P);
-      P.StillSure = false;
+      P.IsDeviceCertain = false;
     }
     return Result;
   }
 
-  Frontier call(const Step &S, Path P) {
+  PathSet call(const Step &S, Path P) {
     Symbolic Receiver = P.Known.settle(P.Known.of(S.Operands[1]));
     std::vector<Symbolic> Arguments;
     for (const ScriptExpression &Argument : llvm::drop_begin(S.Operands, 2))
@@ -488,7 +500,7 @@ private:
       Callee = Code.find(It->second.first);
       Receiver = It->second.second;
     }
-    Frontier Ends;
+    PathSet Ends;
     if (Callee &&
         (Code.Relevant.contains(Callee->Key) || Callee->Size <= MaxSmallSize)) {
       Ends = follow(*Callee, Receiver, Arguments, std::move(P));
@@ -500,14 +512,14 @@ private:
         spawn(S, Arguments, P);
       else if (S.Api.Does != Role::None)
         callVendor(S, Arguments, P);
-      P.Carried = S.Api.Does == Role::None
-                      ? callUnseen(S, Receiver, Arguments, P)
-                      : "#0";
+      P.ResultOrLabel = S.Api.Does == Role::None
+                            ? callUnseen(S, Receiver, Arguments, P)
+                            : "#0";
       Ends = only(std::move(P));
     }
     for (Path &End : Ends)
       End.Known.store(End.Known.addressOf(S.Operands[0]),
-                      std::exchange(End.Carried, ""));
+                      std::exchange(End.ResultOrLabel, ""));
     return Ends;
   }
 
@@ -520,19 +532,22 @@ private:
   const Step *Outer = nullptr;
   Place Member;
   Symbolic Loop;
-  size_t Taken = 0;
+  const uint64_t MaxSteps = limit(Limit::ReplaySteps),
+                 MaxPaths = limit(Limit::ReplayPaths);
+  uint64_t Taken = 0;
 };
 
 } // namespace
 
 std::vector<Path> replay(const Program &Code, const Script &Function,
                          SymbolTable &All, ReplayObserver &Observer,
-                         bool &Exhausted) {
+                         StoppedReplays &Stopped) {
   Replayer Player(Code, All, Observer);
   All.Resources.clear();
   All.Closures.clear();
   std::vector<Path> Ends = Player.body(Function, Path(All));
-  Exhausted = Player.Exhausted;
+  if (Player.Reached)
+    Stopped.try_emplace(&Function, *Player.Reached);
   return Ends;
 }
 

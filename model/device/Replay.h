@@ -1,10 +1,20 @@
-// Follows one function, and those that it calls, along each path that leaves
-// the current device different.
+// Runs a Script on symbols instead of values, and tells an observer of each
+// selection and each use of a device. Calls of other scripts are followed.
+//
+//   cudaSetDevice(device);
+//   if (isEmpty)
+//     return;                // one path ends with `device` current
+//   cudaSetDevice(before);   // and the other with `before`
+//
+// A branch forks the path, and paths that agree on the current device are
+// joined again, so there are few. The function that a replay starts from is
+// called the function in hand. Each device check is an observer.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_REPLAY_H
 #define EVERYFLAG_MODEL_DEVICE_REPLAY_H
 
 #include "model/device/PathValues.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace everyflag {
@@ -14,12 +24,12 @@ struct Path {
 
   explicit Path(SymbolTable &All) : Known(All) {}
 
-  Values Known;
+  PathValues Known;
   Symbolic Device = EntryDevice.str();
   /// The step of the function in hand that selected it, itself or by a call.
   const Step *SelectedBy = nullptr;
   /// Whether that step did nothing but select, and nothing unknown came after.
-  bool OnlySelected = false, StillSure = false;
+  bool OnlySelected = false, IsDeviceCertain = false;
   /// Whether anything has used the device since then, or since any selection.
   bool Used = false, UsedAny = false;
   /// In a new thread: where it is started, the device there, and its first
@@ -28,8 +38,8 @@ struct Path {
   Symbolic SpawnDevice;
 
   Flow State = Running;
-  /// The result, or the label.
-  Symbolic Carried;
+  /// What it returns, or the label that it jumps to.
+  Symbolic ResultOrLabel;
   Place LeftAt;
 };
 
@@ -75,10 +85,15 @@ struct Program : Scripts {
   void forEachSelecting(llvm::function_ref<void(const Script &)> Visit) const;
 };
 
-/// The paths that return. \p Exhausted is set if some were given up.
+/// The functions of which some paths were given up, each with the limit that
+/// its replay reached first.
+using StoppedReplays = llvm::MapVector<const Script *, Limit>;
+
+/// The paths that return. If it reaches a limit, it adds \p Function to
+/// \p Stopped.
 std::vector<Path> replay(const Program &Code, const Script &Function,
                          SymbolTable &All, ReplayObserver &Observer,
-                         bool &Exhausted);
+                         StoppedReplays &Stopped);
 
 } // namespace everyflag
 

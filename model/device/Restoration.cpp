@@ -1,9 +1,10 @@
 #include "model/device/Restoration.h"
+#include "model/support/Invariant.h"
 
 namespace everyflag {
 namespace {
 
-class Watcher : public ReplayObserver {
+class RestorationObserver : public ReplayObserver {
 public:
   Restoration Seen;
   bool Selects = false;
@@ -11,7 +12,7 @@ public:
   /// The variable that the function itself saves into.
   std::string Saved;
 
-  explicit Watcher(const Script &Function) : Seen{&Function} {}
+  explicit RestorationObserver(const Script &Function) : Seen{&Function} {}
 
   void select(Path &P, const Position &Here, const Symbolic &Device) override {
     if (P.Spawn)
@@ -61,27 +62,29 @@ bool isNeverRead(const Script &Function, const std::string &Variable) {
 
 } // namespace
 
-std::vector<Restoration> findRestorations(const Program &Code) {
+std::vector<Restoration> findRestorations(const Program &Code,
+                                          StoppedReplays &Stopped) {
   std::vector<Restoration> Result;
   std::set<const Script *> Covered, Exposed;
   Code.forEachSelecting([&](const Script &Function) {
     SymbolTable All;
-    Watcher Observer(Function);
+    RestorationObserver Observer(Function);
     Restoration &Seen = Observer.Seen;
-    bool Exhausted = false;
     const std::vector<Path> Ends =
-        replay(Code, Function, All, Observer, Exhausted);
+        replay(Code, Function, All, Observer, Stopped);
     Seen.Restores = Observer.Selects && !Ends.empty();
     for (const Path &End : Ends) {
       if (End.Known.areSame(End.Device, EntryDevice.str()))
         continue;
       Seen.Restores = false;
+      EVERYFLAG_INVARIANT(!End.OnlySelected || End.SelectedBy,
+                          "a path knows the step that only selected");
       if (End.OnlySelected && End.SelectedBy->Is == Step::Call &&
           !llvm::StringRef(End.Device).starts_with("?")) {
         Seen.Left = End.SelectedBy->Where;
         Seen.Exit = End.State == Path::Returned ? End.LeftAt : Place();
-        Seen.Works |= End.UsedAny;
-        Seen.LeavesFirst = numberOf(End.Device) == 0;
+        Seen.UsesDevice |= End.UsedAny;
+        Seen.LeavesDeviceZero = numberOf(End.Device) == 0;
       }
     }
     Seen.ForgetsSaved = isNeverRead(Function, Observer.Saved);
@@ -92,7 +95,7 @@ std::vector<Restoration> findRestorations(const Program &Code) {
       Result.push_back(Seen);
   });
   for (Restoration &Each : Result)
-    Each.IsCovered =
+    Each.IsRestoredByCallers =
         Covered.contains(Each.Function) && !Exposed.contains(Each.Function);
   return Result;
 }

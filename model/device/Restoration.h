@@ -1,4 +1,11 @@
-// Finds how each function leaves its caller's device.
+// Finds how each function leaves its caller's device, by comparing the device
+// at the end of each path with the one at the start.
+//
+//   cudaGetDevice(&before);   // Saves
+//   cudaSetDevice(device);    // Left
+//   if (isEmpty)
+//     return;                 // Exit
+//   cudaSetDevice(before);    // PutsBack
 
 #ifndef EVERYFLAG_MODEL_DEVICE_RESTORATION_H
 #define EVERYFLAG_MODEL_DEVICE_RESTORATION_H
@@ -16,20 +23,21 @@ struct Restoration {
   Place Left = {}, Exit = {};
   /// Whether it uses a device that it selected, as one that is there to select
   /// does not.
-  bool Works = false;
+  bool UsesDevice = false;
   /// Whether that is device 0, as in code for one GPU.
-  bool LeavesFirst = false;
+  bool LeavesDeviceZero = false;
   /// Where it reads the caller's device, and where some path puts that back.
   Place Saves = {}, PutsBack = {};
   /// Whether it never looks at what it saved.
   bool ForgetsSaved = false;
   /// Whether it starts a thread of its own, or each caller that was seen
   /// restores.
-  bool IsCovered = false;
+  bool IsRestoredByCallers = false;
 };
 
 /// Of each function that selects a device.
-std::vector<Restoration> findRestorations(const Program &Code);
+std::vector<Restoration> findRestorations(const Program &Code,
+                                          StoppedReplays &Stopped);
 
 } // namespace everyflag
 

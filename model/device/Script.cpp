@@ -22,7 +22,7 @@ void forEachStep(llvm::ArrayRef<Step> Steps,
 }
 
 void Scripts::merge(Scripts Other) {
-  Holds.merge(Other.Holds);
+  NestedFields.merge(Other.NestedFields);
   for (auto &[Key, Variants] : Other.ByKey)
     for (Script &New : Variants)
       if (std::vector<Script> &Known = ByKey[Key]; llvm::none_of(
@@ -43,16 +43,17 @@ using Steps = std::vector<Step>;
 
 class StatementWriter {
 public:
-  explicit StatementWriter(ExpressionWriter &Phrases) : Phrases(Phrases) {}
+  explicit StatementWriter(ExpressionWriter &Expressions)
+      : Expressions(Expressions) {}
 
   void write(const Stmt *S, Steps &Out) {
     if (!S)
       return;
-    const llvm::SaveAndRestore Reused(Phrases.Temporaries);
+    const llvm::SaveAndRestore Reused(Expressions.Temporaries);
     if (const auto *Block = dyn_cast<CompoundStmt>(S))
       return sequence({Block->body_begin(), Block->body_end()}, Out);
     if (const auto *E = dyn_cast<Expr>(S))
-      return Phrases.discard(E, Out);
+      return Expressions.discard(E, Out);
     if (const auto *If = dyn_cast<IfStmt>(S))
       return branch(*If, Out);
     if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S))
@@ -64,8 +65,8 @@ public:
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
       return declare(*Declarations, Out);
     if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
-      ScriptExpression Value = Phrases.write(Return->getRetValue(), Out);
-      Out.push_back({Step::Return, Phrases.placeOf(S), {std::move(Value)}});
+      ScriptExpression Value = Expressions.write(Return->getRetValue(), Out);
+      Out.push_back({Step::Return, Expressions.placeOf(S), {std::move(Value)}});
     } else if (isa<BreakStmt, ContinueStmt>(S)) {
       Out.push_back({isa<BreakStmt>(S) ? Step::Break : Step::Continue});
     } else if (const auto *Jump = dyn_cast<GotoStmt>(S)) {
@@ -84,7 +85,7 @@ private:
   void declare(const DeclStmt &S, Steps &Out) {
     for (const Decl *D : S.decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
-        Phrases.declare(*Variable, Out);
+        Expressions.declare(*Variable, Out);
   }
 
   /// What follows the declaration of an object is the scope of that object.
@@ -97,10 +98,10 @@ private:
           if (const auto *Variable = dyn_cast<VarDecl>(D);
               Variable && Variable->hasLocalStorage() &&
               !Variable->isNRVOVariable() &&
-              Phrases.mayRunDestructor(Variable->getType())) {
+              Expressions.mayRunDestructor(Variable->getType())) {
             Into->push_back({Step::Scope,
-                             Phrases.placeOf(S),
-                             {Phrases.variable(Variable)}});
+                             Expressions.placeOf(S),
+                             {Expressions.variable(Variable)}});
             Into = &Into->back().Body;
           }
     }
@@ -109,8 +110,9 @@ private:
   void branch(const IfStmt &If, Steps &Out) {
     write(If.getInit(), Out);
     write(If.getConditionVariableDeclStmt(), Out);
-    Step Fork{
-        Step::Branch, Phrases.placeOf(&If), {Phrases.write(If.getCond(), Out)}};
+    Step Fork{Step::Branch,
+              Expressions.placeOf(&If),
+              {Expressions.write(If.getCond(), Out)}};
     sequence(If.getThen(), Fork.Body);
     sequence(If.getElse(), Fork.Otherwise);
     Out.push_back(std::move(Fork));
@@ -128,7 +130,7 @@ private:
 
   /// Each case runs up to the next `break`.
   void choice(const SwitchStmt &Switch, Steps &Out) {
-    const ScriptExpression Selector = Phrases.write(Switch.getCond(), Out);
+    const ScriptExpression Selector = Expressions.write(Switch.getCond(), Out);
     const auto *Block = dyn_cast<CompoundStmt>(Switch.getBody());
     if (!Block)
       return;
@@ -144,11 +146,12 @@ private:
            Label = dyn_cast<SwitchCase>(Label->getSubStmt())) {
         const auto *Case = dyn_cast<CaseStmt>(Label);
         if (Case)
-          Last->push_back({Step::Branch,
-                           Phrases.placeOf(Case),
-                           {{ScriptExpression::Operator,
-                             "==",
-                             {Selector, Phrases.write(Case->getLHS(), Out)}}}});
+          Last->push_back(
+              {Step::Branch,
+               Expressions.placeOf(Case),
+               {{ScriptExpression::Operator,
+                 "==",
+                 {Selector, Expressions.write(Case->getLHS(), Out)}}}});
         sequence(All.slice(Index, End - Index),
                  Case ? Last->back().Body : Default);
         Last = Case ? &Last->back().Otherwise : Last;
@@ -164,13 +167,13 @@ private:
         dyn_cast_or_null<BinaryOperator>(stripped(For.getCond()));
     const auto *Move = dyn_cast_or_null<UnaryOperator>(stripped(For.getInc()));
     if (Test && Test->isComparisonOp())
-      Loop.Operands[0] = Phrases.write(Test->getLHS(), Out);
+      Loop.Operands[0] = Expressions.write(Test->getLHS(), Out);
     else if (Move)
-      Loop.Operands[0] = Phrases.write(Move->getSubExpr(), Out);
+      Loop.Operands[0] = Expressions.write(Move->getSubExpr(), Out);
     if (!Test || !Move || !Move->isIncrementOp())
       return;
     Loop.Operands[1] = Loop.Operands[0];
-    Loop.Operands[2] = Phrases.write(Test->getRHS(), Out);
+    Loop.Operands[2] = Expressions.write(Test->getRHS(), Out);
     if (Test->getOpcode() == BO_LE)
       Loop.Operands[2] = {ScriptExpression::Operator,
                           "+",
@@ -178,31 +181,32 @@ private:
   }
 
   void loop(const Stmt *S, Steps &Out) {
-    Step Loop{Step::Loop, Phrases.placeOf(S), {{}, {}, {}}};
+    Step Loop{Step::Loop, Expressions.placeOf(S), {{}, {}, {}}};
     const Stmt *Body = nullptr;
     if (const auto *For = dyn_cast<ForStmt>(S)) {
       counted(*For, Loop, Out);
       Body = For->getBody();
     } else if (const auto *Each = dyn_cast<CXXForRangeStmt>(S)) {
-      const ScriptExpression Range = Phrases.write(Each->getRangeInit(), Out);
+      const ScriptExpression Range =
+          Expressions.write(Each->getRangeInit(), Out);
       const VarDecl *Item = Each->getLoopVariable();
       const ScriptExpression Value{
           ScriptExpression::Element,
           "",
-          {Range, Loop.Operands[0] = Phrases.temporary()}};
+          {Range, Loop.Operands[0] = Expressions.temporary()}};
       Loop.Operands[1] = {ScriptExpression::Number, "0"};
       Loop.Operands[2] = {ScriptExpression::Field, SizeField, {Range}};
-      Loop.Body.push_back(
-          {Step::Assign,
-           {},
-           {Phrases.variable(Item), Phrases.bound(Value, Item->getType())}});
+      Loop.Body.push_back({Step::Assign,
+                           {},
+                           {Expressions.variable(Item),
+                            Expressions.bound(Value, Item->getType())}});
       Body = Each->getBody();
     } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
-      Phrases.write(While->getCond(), Out);
+      Expressions.write(While->getCond(), Out);
       Body = While->getBody();
     } else {
       const ScriptExpression Test =
-          Phrases.write(cast<DoStmt>(S)->getCond(), Out);
+          Expressions.write(cast<DoStmt>(S)->getCond(), Out);
       Loop = Test.Is == ScriptExpression::Number && Test.Text == "0" ? once({})
                                                                      : Loop;
       Body = cast<DoStmt>(S)->getBody();
@@ -211,17 +215,17 @@ private:
     Out.push_back(std::move(Loop));
   }
 
-  ExpressionWriter &Phrases;
+  ExpressionWriter &Expressions;
 };
 
-Script scriptOf(const FunctionDecl &Function, ExpressionWriter &Phrases) {
+Script scriptOf(const FunctionDecl &Function, ExpressionWriter &Expressions) {
   Script Result;
-  Phrases.Function = Result.Key = scriptKey(&Function);
-  Phrases.Temporaries = 0;
+  Expressions.Function = Result.Key = scriptKey(&Function);
+  Expressions.Temporaries = 0;
   Result.Name = Function.getNameAsString();
-  Result.Where = Phrases.placeOf(Function.getLocation());
+  Result.Where = Expressions.placeOf(Function.getLocation());
   for (const ParmVarDecl *Parameter : Function.parameters())
-    Result.Parameters.push_back(Phrases.variable(Parameter).Text);
+    Result.Parameters.push_back(Expressions.variable(Parameter).Text);
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function)) {
     Result.Class = Method->getParent()->getQualifiedNameAsString();
     if (Method->getParent()->isLambda())
@@ -232,8 +236,8 @@ Script scriptOf(const FunctionDecl &Function, ExpressionWriter &Phrases) {
   }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
     for (const CXXCtorInitializer *Initializer : Constructor->inits())
-      Phrases.initialise(*Initializer, Result.Body);
-  StatementWriter(Phrases).write(Function.getBody(), Result.Body);
+      Expressions.initialise(*Initializer, Result.Body);
+  StatementWriter(Expressions).write(Function.getBody(), Result.Body);
   Result.Locals.insert(Result.Parameters.begin(), Result.Parameters.end());
   forEachStep(Result.Body, [&](const Step &S) {
     ++Result.Size;
@@ -250,36 +254,37 @@ Script scriptOf(const FunctionDecl &Function, ExpressionWriter &Phrases) {
 
 class ScriptCollector : public DynamicRecursiveASTVisitor {
 public:
-  explicit ScriptCollector(ExpressionWriter &Phrases) : Phrases(Phrases) {}
+  explicit ScriptCollector(ExpressionWriter &Expressions)
+      : Expressions(Expressions) {}
 
   bool TraverseDecl(Decl *D) override {
-    if (!D || Phrases.isSystem(D))
+    if (!D || Expressions.isSystem(D))
       return true;
     if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-      Phrases.need(Function);
+      Expressions.need(Function);
       return true;
     }
     return DynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
 private:
-  ExpressionWriter &Phrases;
+  ExpressionWriter &Expressions;
 };
 
 } // namespace
 
 Scripts writeScripts(ASTContext &Context) {
   Scripts Result;
-  ExpressionWriter Phrases(Context, Result);
-  ScriptCollector(Phrases).TraverseAST(Context);
+  ExpressionWriter Expressions(Context, Result);
+  ScriptCollector(Expressions).TraverseAST(Context);
   // A template's instance comes after it, and says more. One stands for all.
   std::map<std::string, bool> IsInstance;
-  while (const FunctionDecl *Function = Phrases.nextNeeded()) {
+  while (const FunctionDecl *Function = Expressions.nextNeeded()) {
     const auto [It, New] = IsInstance.try_emplace(scriptKey(Function));
     if (!New && (It->second || Function->isDependentContext()))
       continue;
     It->second = !Function->isDependentContext();
-    Result.ByKey[It->first] = {scriptOf(*Function, Phrases)};
+    Result.ByKey[It->first] = {scriptOf(*Function, Expressions)};
   }
   return Result;
 }

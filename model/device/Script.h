@@ -1,5 +1,11 @@
 // A function reduced to what can bear on the current device, as plain data that
-// outlives the AST and can be joined across files.
+// outlives the AST and can be joined across files. Replay.h runs it.
+//
+//   if (pick(job) > 0)          Call    t1 = pick(job)
+//     cudaSetDevice(job.gpu);   Branch  t1 > 0
+//                                 Call  cudaSetDevice(job.gpu)
+//
+// Each call is a step of its own, so that an expression has no effects.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_SCRIPT_H
 #define EVERYFLAG_MODEL_DEVICE_SCRIPT_H
@@ -77,8 +83,8 @@ struct Step {
   /// For a member that a constructor makes, its declaration.
   Place Member = {};
   std::vector<Step> Body = {}, Otherwise = {};
-  /// Whether it only computes values; see Program::link.
-  bool IsIdle = false;
+  /// Whether it neither reaches a vendor's call nor leaves its block.
+  bool OnlyComputes = false;
 };
 
 struct Script {
@@ -99,7 +105,7 @@ struct Scripts {
   /// A function has several if its arms differ between configurations.
   std::map<std::string, std::vector<Script>> ByKey;
   /// For each field that holds an object by value, the fields of that object.
-  std::map<std::string, std::vector<std::string>> Holds;
+  std::map<std::string, std::vector<std::string>> NestedFields;
 
   void merge(Scripts Other);
   /// The longest of that key, or null.

@@ -182,10 +182,10 @@ ScriptExpression ExpressionWriter::field(ScriptExpression Object,
                             ? heldBy(Field.getType())
                             : Field.getType();
   if (const RecordDecl *Class = Type->getAsRecordDecl();
-      Class && !isSystem(Class) && !Found.Holds.contains(Slot))
+      Class && !isSystem(Class) && !Found.NestedFields.contains(Slot))
     for (const FieldDecl *Inner : Class->fields())
-      Found.Holds[Slot].push_back(Class->getName().str() +
-                                  "::" + Inner->getName().str());
+      Found.NestedFields[Slot].push_back(Class->getName().str() +
+                                         "::" + Inner->getName().str());
   return {ScriptExpression::Field, std::move(Slot), {std::move(Object)}};
 }
 
@@ -242,6 +242,7 @@ ScriptExpression ExpressionWriter::list(const Expr &E, Arguments Items,
   std::vector<const FieldDecl *> Fields;
   if (Class)
     llvm::append_range(Fields, Class->fields());
+  // Part of the analysis: the later items of a braced list are unknown values.
   constexpr size_t MaxItems = 16;
   for (const auto [Index, Item] : llvm::enumerate(Items.take_front(MaxItems))) {
     const ScriptExpression Value = write(Item, Out);

@@ -43,6 +43,8 @@ public:
   }
 
   void run(Program &Code) {
+    // Part of the analysis: with no more sources, all functions are parsed, and
+    // not only those that the tokens pick.
     constexpr long FewSources = 12;
     const NameSet Selectors = withWrappers(
         spelling([](ApiRole R) { return R.Does == Role::Select; }));
@@ -113,6 +115,8 @@ private:
   /// Adds the short functions, and the guards, that use one of \p Words. A name
   /// counts only if most functions of that name do.
   NameSet withWrappers(NameSet Words, size_t MaxTokens = 120) {
+    // Part of the analysis: how deep wrappers nest. Each level may be half as
+    // long as the one that it calls.
     constexpr unsigned Depth = 3;
     for (unsigned Round = 0; Round < Depth; ++Round, MaxTokens /= 2) {
       llvm::DenseMap<Name, unsigned> Using;
@@ -222,6 +226,8 @@ private:
   /// A caller may count, select or restore for a function, so a few are read
   /// too.
   void addCallers(ArrayRef<const Function *> Selecting) {
+    // Part of the analysis: a function that is called from more files is judged
+    // without its callers.
     constexpr size_t MaxFiles = 3;
     llvm::MapVector<Name, DeviceArms> Callers;
     for (const Function *F : Selecting)

@@ -1,4 +1,11 @@
-// Finds, by their tokens, the functions that take part in selecting a device.
+// Finds, by their tokens, the functions that take part in selecting a device,
+// so that only their files need a parse.
+//
+//   void activate(int id) { cudaSetDevice(id); }   // selects
+//   void work() { activate(1); }                   // selects, through a
+//   wrapper void log() { puts("done"); }                   // is not needed
+//
+// In a small project every function is taken.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_SELECTINGCODE_H
 #define EVERYFLAG_MODEL_DEVICE_SELECTINGCODE_H

@@ -77,7 +77,10 @@ void Selections::spread(const std::string &Start,
 }
 
 bool Selections::canBe(const Call &At, const std::string &Kind,
-                       const std::string &Host, unsigned Depth) const {
+                       const std::string &Host, bool TrustNames,
+                       unsigned Depth) const {
+  // Part of the analysis: a kind that is passed down through more callers
+  // is assumed to have been tested.
   constexpr unsigned MaxDepth = 6;
   if (const auto Tested = At.Kinds.find(Kind); Tested != At.Kinds.end()) {
     if (!llvm::is_contained(Tested->second.Hosts, Host))
@@ -87,14 +90,15 @@ bool Selections::canBe(const Call &At, const std::string &Kind,
   }
   // An element of `gpuWorkers` has been sorted out already.
   const auto [Container, Element] = StringRef(Kind).rsplit('[');
-  if (Depth == MaxDepth || (!Element.empty() && namesDevice(Container)))
+  if (Depth == MaxDepth ||
+      (TrustNames && !Element.empty() && namesDevice(Container)))
     return false;
   StringRef Rest = Kind;
   const bool FromThis = Rest.consume_front("this.");
   const auto Parameter = FromThis ? std::nullopt : parameterOf(Rest);
   const auto Seen = llvm::make_range(Callers.equal_range(At.Caller));
   if ((!FromThis && !Parameter) || Seen.empty())
-    return sideOf(functionName(At.Caller)) != Side::Device;
+    return !TrustNames || sideOf(functionName(At.Caller)) != Side::Device;
   return llvm::any_of(Seen, [&](const auto &Entry) {
     const Call &Outer = *Entry.second;
     if (Parameter && *Parameter >= Outer.Arguments.size())
@@ -104,13 +108,14 @@ bool Selections::canBe(const Call &At, const std::string &Kind,
     if (Given.Path.empty())
       return Given.Enumerator == Host;
     return canBe(Outer, Given.Path + (FromThis ? "." : "") + Rest.str(), Host,
-                 Depth + 1);
+                 TrustNames, Depth + 1);
   });
 }
 
-std::optional<std::string> Selections::hostKindAt(const Selection &S) const {
+std::optional<std::string> Selections::hostKindAt(const Selection &S,
+                                                  bool TrustNames) const {
   for (const std::string &Host : S.Index->HostKinds)
-    if (canBe(*S.At, S.Index->Kind, Host, 0))
+    if (canBe(*S.At, S.Index->Kind, Host, TrustNames, 0))
       return Host;
   return std::nullopt;
 }

@@ -1,5 +1,11 @@
 // The calls that select a device, with what is known of their index across
-// functions and files.
+// functions and files. It joins the summaries of Summary.h.
+//
+//   int localRank() { return atoi(getenv("LOCAL_RANK")); }   // a.cpp
+//   cudaSetDevice(localRank() + 1);                          // b.cpp
+//
+// The rank flows from getenv through the result to the call, and origin() gives
+// the place of the getenv. It stops at a `%`, which brings it into range.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_SELECTIONS_H
 #define EVERYFLAG_MODEL_DEVICE_SELECTIONS_H
@@ -22,7 +28,10 @@ public:
 
   /// A host value that the index's kind can have at the call, given the tests
   /// in its function and in the callers that were seen.
-  std::optional<std::string> hostKindAt(const Selection &S) const;
+  /// With \p TrustNames, there is none in a function or a container that is
+  /// named for devices.
+  std::optional<std::string> hostKindAt(const Selection &S,
+                                        bool TrustNames) const;
   /// Whether the function's own tests let only host kinds get to the call.
   static bool isInHostArm(const Selection &S);
   /// Another selection with the same index, which no host kind reaches.
@@ -33,13 +42,17 @@ public:
   /// Where a number of this sort, which reaches the index unreduced, is made.
   /// Of the selections that one number reaches, only the nearest has an answer.
   std::optional<Place> origin(const Selection &S, Seed What) const;
+  /// Whether such a number reaches the index, here or after a nearer selection.
+  bool isReachedBy(const Selection &S, Seed What) const {
+    return taintOf(S, What) != nullptr;
+  }
   /// Whether the device count is anywhere compared with a rank or their number.
   bool checksRanksAgainstDevices() const;
 
 private:
   void spread(const std::string &Start, const DeviceSummary::Origin &From);
   bool canBe(const Call &At, const std::string &Kind, const std::string &Host,
-             unsigned Depth) const;
+             bool TrustNames, unsigned Depth) const;
   struct Taint {
     Place From;
     /// Lower for a slot that is fewer steps from there.

@@ -34,7 +34,8 @@ public:
       : Function(Function), Out(Out), Outer(Outer), Lambda(Lambda),
         Sources(Function.getASTContext().getSourceManager()),
         Key(Outer ? Outer->Key : keyOf(&Function)),
-        Names(Outer ? Paths(Outer->Names, Function) : Paths(Function)),
+        Names(Outer ? ObjectPaths(Outer->Names, Function)
+                    : ObjectPaths(Function)),
         Graph(Function, Names) {}
 
   void run() {
@@ -298,7 +299,7 @@ private:
   const Stmt *Lambda;
   const SourceManager &Sources;
   std::string Key;
-  Paths Names;
+  ObjectPaths Names;
   FlowGraph Graph;
   std::map<std::string, KindValues> Kinds;
   std::set<std::string> Assigned;

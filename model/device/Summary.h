@@ -1,5 +1,14 @@
 // What functions do with device numbers, as plain data that outlives the AST
-// and can be joined across files.
+// and can be joined across files. Unlike a Script, it keeps no order of events:
+// only which calls there are, and which value can flow into which.
+//
+//   void fill(Buffer &b) {
+//     if (b.type != MEM_CPU)
+//       hipSetDevice(b.index);
+//   }
+//
+// This gives one Call. Its argument has the path `$0.index`, the slot
+// `Buffer::index` and the kind `$0.type`, which is not MEM_CPU at that call.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_SUMMARY_H
 #define EVERYFLAG_MODEL_DEVICE_SUMMARY_H

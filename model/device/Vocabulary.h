@@ -17,7 +17,8 @@ Side sideOf(llvm::StringRef Identifier);
 /// As `numaNode` and `cpu_socket` do, and `gpuOfNumaNode` does not.
 bool namesNumaNode(llvm::StringRef Identifier);
 
-/// Where a number comes from.
+/// What a number counts, as its source shows: the result of MPI_Comm_rank is a
+/// rank. Selections.h follows it from there.
 enum class Seed : uint8_t { Rank, RankCount, NumaNode, DeviceCount };
 
 /// What job launchers pass in this environment variable.
