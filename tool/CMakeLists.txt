@@ -1,5 +1,6 @@
 add_executable(everyflag
   Changes.cpp
+  LimitChoices.cpp
   Main.cpp
   Paths.cpp
   SettingsFile.cpp

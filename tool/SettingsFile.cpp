@@ -30,6 +30,7 @@ public:
     fields(Top, {{"version", [](auto &) {}},
                  {"check", [&](auto &Node) { check(Node); }},
                  {"severity", [&](auto &Node) { severities(Node); }},
+                 {"limits", [&](auto &Node) { limits(Node); }},
                  {"pin", [&](auto &Node) { pins(Node); }},
                  {"constraint",
                   [&](auto &Node) {
@@ -165,6 +166,20 @@ private:
           Fewest = Named.size();
           Result.Severities[C->Id.str()] = Level;
         }
+    }
+  }
+
+  void limits(const toml::node &Section) {
+    for (const auto &[Key, Value] : table(Section)) {
+      const LimitRow &Row = *orRefuse(Key, limitNamed(Key.str()));
+      const uint64_t Chosen = Result.Limits[Row.Id] = number(Value, 1);
+      if (Chosen > Row.mostInSettings())
+        refuse(Value, "a project can set this to at most " +
+                          std::to_string(Row.mostInSettings()) +
+                          (Chosen > Row.Most
+                               ? ""
+                               : "; for more, pass --limit=" + Row.Name.str() +
+                                     "=" + std::to_string(Chosen)));
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include "checks/Finding.h"
 #include "matrix/plan/Rules.h"
+#include "tool/LimitChoices.h"
 
 namespace everyflag {
 
@@ -17,6 +18,7 @@ struct ProjectSettings {
   Pins Pinned;
   std::map<std::string, Place> PinPlaces;
   Assumptions Stated;
+  LimitValues Limits;
 
   std::optional<unsigned> Timeout, Trials;
   std::vector<CellRule> Rules;

@@ -48,8 +48,12 @@ Workspace::Workspace(const std::string &Root, std::vector<std::string> Paths,
 llvm::Expected<std::unique_ptr<Workspace>>
 Workspace::survey(const std::string &Root, std::vector<std::string> Paths,
                   const Arguments &Args, const Texts &Edited) {
+  // Those of an earlier project must not apply to the settings of this one.
+  resetLimits();
   auto Result = std::make_unique<Workspace>(Root, std::move(Paths), Edited);
   if (llvm::Error Problem = readSettings(Result->Files).moveInto(Result->Saved))
+    return Problem;
+  if (llvm::Error Problem = applyLimits(Result->Saved.Limits, Args))
     return Problem;
   for (const std::string &Text :
        llvm::concat<const std::string>(Result->Saved.Excludes, Args.Excludes)) {

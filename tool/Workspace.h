@@ -19,9 +19,9 @@ using Texts = std::map<std::string, std::string>;
 
 class Workspace {
 public:
-  /// Lists the files and reads the settings, but not the builds. \p Paths are
-  /// in \p Root, and are what the user asked about. \p Edited stands in for
-  /// what is on the disk.
+  /// Lists the files and reads the settings, but not the builds. The limits are
+  /// this project's from then on. \p Paths are in \p Root, and are what the
+  /// user asked about. \p Edited stands in for what is on the disk.
   static llvm::Expected<std::unique_ptr<Workspace>>
   survey(const std::string &Root, std::vector<std::string> Paths,
          const Arguments &Args, const Texts &Edited = {});

@@ -19,12 +19,12 @@ static Value reversed(Value V) {
 }
 
 Value Algebra::tooMany() {
+  noteTooLarge(Limit::Alternatives);
   return literal(
       Syms.unknown("too many alternatives #" + llvm::Twine(++Overflows)));
 }
 
 Value Algebra::narrow(const Value &V) {
-
   const llvm::SaveAndRestore SkipsSearch(S.SkipsSearch,
                                          S.SkipsSearch || V.size() > LongList);
   Value Result;
@@ -95,7 +95,7 @@ std::optional<std::vector<Case>> Algebra::cases(const Value &V) {
       }
       Result[I].Items.push_back(E.Text);
     }
-    if (Result.size() > MaxAlternatives / 4)
+    if (Result.size() > std::max<size_t>(maxAlternatives() / 4, 1))
       return std::nullopt;
   }
   return Result;
@@ -116,8 +116,10 @@ std::optional<Value> Algebra::expandSplices(const Element &E) {
           Longer.push_back(
               {Start.When & Choice.When, Start.Text + Choice.Text});
     Result = std::move(Longer);
-    Overflow = Result.size() > MaxAlternatives / 4;
+    Overflow = Result.size() > std::max<size_t>(maxAlternatives() / 4, 1);
   });
+  if (Overflow)
+    noteTooLarge(Limit::Alternatives);
   return Overflow ? std::nullopt : std::optional(Result);
 }
 
@@ -144,7 +146,7 @@ Value Algebra::apply(ArrayRef<Value> Operands,
   std::vector<Case> Combinations{{Always, {}}};
   for (const Value &Operand : Operands) {
     Value Choices = strings(Operand);
-    if (Choices.size() * Combinations.size() > 4 * MaxAlternatives)
+    if (Choices.size() * Combinations.size() > 4 * maxAlternatives())
       Choices = tooMany();
     std::vector<Case> Longer;
     for (const Case &Start : Combinations)
@@ -206,12 +208,11 @@ Value Algebra::concat(const Value &A, const Value &B) {
       B[0].When.isTrue())
     return {{Always, A[0].Text + B[0].Text}};
   // At a separator nothing is glued, and no element need be split in two.
-  const Element UndeclaredUse{Always, ""};
-  if ((B.size() > 1 && B.front() == UndeclaredUse) ||
-      (A.size() > 1 && A.back() == UndeclaredUse)) {
-    const bool InFront = B.size() > 1 && B.front() == UndeclaredUse;
+  const Element Gap{Always, ""};
+  if ((B.size() > 1 && B.front() == Gap) || (A.size() > 1 && A.back() == Gap)) {
+    const bool InFront = B.size() > 1 && B.front() == Gap;
     Value Result(A.begin(), A.end() - (InFront ? 0 : 1));
-    appendUnder(Result, {UndeclaredUse}, simplify(!present(InFront ? A : B)));
+    appendUnder(Result, {Gap}, simplify(!present(InFront ? A : B)));
     Result.insert(Result.end(), B.begin() + (InFront ? 1 : 0), B.end());
     return Result;
   }
@@ -231,7 +232,7 @@ Value Algebra::concat(const Value &A, const Value &B) {
         Side->End = {{!Side->Absent, Syms.splice(std::move(Side->End))}};
 
   Value Joined;
-  if (Left.End.size() * Right.End.size() <= 4 * MaxAlternatives) {
+  if (Left.End.size() * Right.End.size() <= 4 * maxAlternatives()) {
     for (const Element &X : Left.End)
       for (const Element &Y : Right.End)
         Joined.push_back({X.When & Y.When, X.Text + Y.Text});
@@ -241,7 +242,7 @@ Value Algebra::concat(const Value &A, const Value &B) {
   }
   llvm::append_range(
       Left.Rest,
-      Joined.empty() || Joined.size() > MaxAlternatives ? tooMany() : Joined);
+      Joined.empty() || Joined.size() > maxAlternatives() ? tooMany() : Joined);
   llvm::append_range(Left.Rest, Right.Rest);
   return Left.Rest;
 }
@@ -281,9 +282,15 @@ void Algebra::splitInto(Value &Out, const Element &E, StringRef Separators) {
     }
     // A splice is only made where it begins or ends at a blank.
     Flush();
-    constexpr size_t MaxPieces = 100000;
-    if (Out.size() > MaxPieces)
+    constexpr size_t PiecesInMebibyte = 25000;
+    if (Out.size() > limit(Limit::ValueMebibytes) * PiecesInMebibyte) {
+      std::string Rest = Syms.unknown("the rest of a large value");
+      if (Out.back().Text != Rest) {
+        noteTooLarge(Limit::ValueMebibytes);
+        Out.push_back({Always, std::move(Rest)});
+      }
       return;
+    }
     for (const Element &Inner : *Sym->Splice)
       if (possible(E.When & Inner.When))
         splitInto(Out, {E.When & Inner.When, Inner.Text}, Separators);
@@ -336,7 +343,7 @@ Value Algebra::length(const Value &V) {
     }
     Counts = std::move(After);
     std::erase_if(Counts, [&](const auto &C) { return !possible(C.second); });
-    if (Counts.size() > MaxAlternatives / 8)
+    if (Counts.size() > std::max<size_t>(maxAlternatives() / 8, 1))
       return tooMany();
   }
   Value Result;

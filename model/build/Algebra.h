@@ -5,6 +5,7 @@
 
 #include "model/build/Symbols.h"
 #include "model/logic/Solver.h"
+#include "model/support/Limits.h"
 
 namespace everyflag {
 
@@ -19,11 +20,12 @@ struct Case {
 class Algebra {
 public:
   /// Past this many alternatives a string is unknown. Lists have no such limit.
-  static constexpr size_t MaxAlternatives = 256;
+  static size_t maxAlternatives() { return limit(Limit::Alternatives); }
 
   /// \p Separator joins a list into a string.
   Algebra(Logic &L, char Separator)
       : L(L), S(L), Syms(L), Separator(Separator) {}
+  virtual ~Algebra() = default;
 
   Logic &L;
   Solver S;
@@ -67,6 +69,9 @@ public:
   Cond isEmpty(const Value &V);
   Cond equal(const Value &A, const Value &B);
   Cond hasElement(const Value &List, llvm::StringRef Item);
+
+  /// Is told when a value is given up for an unknown.
+  virtual void noteTooLarge(Limit /*Reached*/) {}
 
 private:
   struct Ends {

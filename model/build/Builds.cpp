@@ -105,9 +105,11 @@ readBuilds(Tree &Files, const Pins &Pinned,
   };
   llvm::stable_sort(
       Candidates, [&](StringRef A, StringRef B) { return Rank(A) < Rank(B); });
-  const uint64_t MaxNestedEffort = limit(Limit::BuildSteps) *
-                                   Reading::EffortOfStep /
-                                   (OnlyFirst ? 3000 : 10);
+  // Where only the first build is wanted, small ones are read to find the rest.
+  constexpr uint64_t StepsToFind = 1000;
+  const uint64_t MaxNestedEffort =
+      Reading::EffortOfStep *
+      (OnlyFirst ? StepsToFind : limit(Limit::NestedBuildSteps));
   uint64_t NestedEffort = 0;
   std::vector<BuildModel> Builds;
   for (const StringRef File : Candidates) {
@@ -124,7 +126,8 @@ readBuilds(Tree &Files, const Pins &Pinned,
     if (IsNested && NestedEffort > MaxNestedEffort) {
       Skipped.push_back({{File.str()},
                          "the project has too many large builds to read this "
-                         "one too; name it with --build"});
+                         "one too; name it with --build",
+                         Limit::NestedBuildSteps});
       continue;
     }
     auto Build = readBuild(Files, File, Pinned);

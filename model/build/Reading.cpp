@@ -64,6 +64,23 @@ void Reading::fail(const Place &Where, const llvm::Twine &Message) {
             .str();
 }
 
+std::optional<StringRef> Reading::readBuildFile(StringRef File) {
+  auto Text = Files.read(File);
+  if (Text)
+    return *Text;
+  const Unchecked Why{
+      {File.str()}, llvm::toString(Text.takeError()), Files.limitOn(File)};
+  fail(Why.Where, Why.text());
+  return std::nullopt;
+}
+
+void Reading::noteTooLarge(Limit Reached) {
+  skip(Reached == Limit::Alternatives
+           ? "a value here has too many alternatives, so it is unknown"
+           : "a value here is too large, so its end is unknown",
+       Facts::None, Reached);
+}
+
 Value Reading::bounded(StringRef Name, Value V) {
   constexpr size_t BytesOfElement = 32;
   size_t Bytes = 0;

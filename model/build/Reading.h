@@ -47,6 +47,9 @@ public:
   void refuse(Cond If, const llvm::Twine &Message);
   /// Stops the reading: the build tool would reject the file too.
   void fail(const Place &Where, const llvm::Twine &Message);
+  /// The text of a build file. Without one, the reading has failed.
+  std::optional<llvm::StringRef> readBuildFile(llvm::StringRef File);
+  void noteTooLarge(Limit Reached) override;
   /// \p V, or an unknown if it is too large to be the value of \p Name.
   Value bounded(llvm::StringRef Name, Value V);
   /// Counts one command. False once reading should stop.

@@ -46,6 +46,8 @@ struct Survey {
   llvm::StringSet<> Internal;
   /// The build files expect that a GPU compiler may stand in as CXX.
   bool MentionsHipcc = false, MentionsNvccWrapper = false;
+  /// Empty unless there are too many goals for all to be values of an option.
+  std::string FirstGoalLeftOut;
 };
 
 } // namespace everyflag

@@ -29,6 +29,11 @@ const Outline &NameIndex::outline(const SourceFile &File) {
 }
 
 void NameIndex::add(const SourceFile &File) {
+  if (const uint32_t At = outline(File).TooDeep; At != NoIndex)
+    Skipped.insert(
+        {File.place(File.token(At).Offset),
+         "brackets are nested too deeply, so the names in them are not checked",
+         Limit::Nesting});
   Namespaces.insert_range(outline(File).Namespaces);
   for (const Declaration &D : outline(File).Declarations) {
     const uint32_t Offset = File.Code[D.Position].Offset;
@@ -100,7 +105,6 @@ const Declarers *NameIndex::candidates(Name Word, Access How, Name Owner) {
 }
 
 const std::vector<NameIndex::Expansion> &NameIndex::expansions(Name Word) {
-  constexpr size_t MaxDepth = 3, MaxNames = 64;
   const auto [It, New] = Expansions.try_emplace(Word);
   if (!New)
     return It->second;
@@ -128,11 +132,18 @@ const std::vector<NameIndex::Expansion> &NameIndex::expansions(Name Word) {
         Result.push_back({T.Word, How, {D}});
       if (!MacroNames.contains(T.Word))
         continue;
-      for (Expansion Inner : expansions(T.Word))
-        if (Inner.Through.size() < MaxDepth && Result.size() < MaxNames) {
-          Inner.Through.push_back(D);
-          Result.push_back(std::move(Inner));
+      for (Expansion Inner : expansions(T.Word)) {
+        const bool TooDeep = Inner.Through.size() >= limit(Limit::MacroDepth);
+        if (TooDeep || Result.size() >= limit(Limit::MacroNames)) {
+          Skipped.insert({D->File->place(D->Offset),
+                          "some names that '" + Word->getName().str() +
+                              "' uses through other macros are not checked",
+                          TooDeep ? Limit::MacroDepth : Limit::MacroNames});
+          continue;
         }
+        Inner.Through.push_back(D);
+        Result.push_back(std::move(Inner));
+      }
     }
   }
   return It->second = std::move(Result);

@@ -41,6 +41,9 @@ public:
   NameIndex(Tokenizer &Words, llvm::ArrayRef<const SourceFile *> Files,
             llvm::ArrayRef<Name> CommandMacros);
 
+  /// Where a limit has been reached, in the questions asked so far.
+  std::set<Unchecked> Skipped;
+
   const Outline &outline(const SourceFile &File);
   /// Whether the project has a declaration of \p Word that is no macro.
   bool declares(Name Word) const {

@@ -90,7 +90,14 @@ public:
   }
 
 private:
-  static constexpr unsigned MaxDepth = 256;
+  /// Notes the first position at which it is.
+  bool isTooDeep(uint32_t I) {
+    // A body counts twice: as brackets, and as statements.
+    if (Depth <= 2 * limit(Limit::Nesting))
+      return false;
+    Out.TooDeep = std::min(Out.TooDeep, I);
+    return true;
+  }
 
   struct Context {
     Scope In;
@@ -123,7 +130,7 @@ private:
 
   void statements(uint32_t I, const Context &C) {
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-    while (I < C.End && Depth < MaxDepth)
+    while (I < C.End && !isTooDeep(I))
       I = std::max(statement(I, C), I + 1);
   }
 
@@ -490,7 +497,7 @@ private:
   /// Reads the brackets at \p I, and the lambda's body if one follows.
   uint32_t nested(uint32_t I, const Context &C) {
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-    if (closer(I) == NoIndex || Depth >= MaxDepth)
+    if (closer(I) == NoIndex || isTooDeep(I))
       return skip(I);
     if (at(I).is(tok::l_brace) && at(I - 1).is(tok::l_paren, tok::r_square))
       return body(I, Scope::Local, nullptr);

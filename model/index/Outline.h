@@ -51,6 +51,8 @@ struct Outline {
   llvm::BitVector Declares;
   /// For an opening bracket, its closing one; NoIndex for other tokens.
   std::vector<uint32_t> Closers;
+  /// The first position that is in too many brackets to be read, or NoIndex.
+  uint32_t TooDeep = NoIndex;
 
   /// The namespaces around \p Position, outermost first; null for an anonymous
   /// one.

@@ -19,7 +19,7 @@ bool Directive::continuesChain() const {
 SourceFile::SourceFile(Tokenizer &Words, std::string FilePath, StringRef Text)
     : Path(std::move(FilePath)), Text(Text), Arms(1) {
   const std::vector<Token> All = Words.split(Text);
-  constexpr unsigned MaxNesting = 200;
+  const uint64_t MaxNesting = limit(Limit::Nesting);
   std::vector<unsigned> Depths{0};
   uint32_t Current = 0;
   for (ArrayRef<Token> Rest = All; !Rest.empty();) {
@@ -34,7 +34,8 @@ SourceFile::SourceFile(Tokenizer &Words, std::string FilePath, StringRef Text)
       if (Depths.back() > MaxNesting && !Damage)
         Damage = {place(Directives.back().Begin),
                   "conditionals are nested more than " +
-                      std::to_string(MaxNesting) + " deep"};
+                      std::to_string(MaxNesting) + " deep",
+                  Limit::Nesting};
     } else {
       llvm::append_range(Code, Rest.take_front(Length));
       Arms[Current].HasCode = true;

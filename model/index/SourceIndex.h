@@ -49,7 +49,10 @@ public:
   /// folders of this build.
   void adopt(llvm::ArrayRef<const SourceFile *> Files);
   /// Whether the includes took too much work to follow them all.
-  bool isPartial() const { return Preprocessor.isExhausted(); }
+  bool isPartial() const { return limitReached().has_value(); }
+  std::optional<Limit> limitReached() const {
+    return Preprocessor.limitReached();
+  }
 
   BuildScope Scope;
 

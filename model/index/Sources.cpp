@@ -28,13 +28,15 @@ const SourceFile *Sources::load(StringRef Path) {
     return It->second.get();
   auto Text = Files.read(Path);
   if (!Text) {
-    Skipped.push_back({{Path.str()}, llvm::toString(Text.takeError())});
+    Skipped.push_back(
+        {{Path.str()}, llvm::toString(Text.takeError()), Files.limitOn(Path)});
     return nullptr;
   }
   auto File = std::make_unique<SourceFile>(Words, Path.str(), *Text);
   if (File->Damage) {
     Skipped.push_back({File->Damage->Where,
-                       File->Damage->Reason + ", so the file is not checked"});
+                       File->Damage->Reason + ", so the file is not checked",
+                       File->Damage->Reached});
     DamagedArms[Path] = File->Arms.size() - 1;
     return nullptr;
   }

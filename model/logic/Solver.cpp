@@ -1,5 +1,7 @@
 #include "model/logic/Solver.h"
 
+#include "model/support/Limits.h"
+
 #include <algorithm>
 #include <cadical.hpp>
 #include <map>
@@ -36,7 +38,11 @@ public:
     ++Questions;
     for (const int Literal : Assumptions)
       Cadical.assume(Literal);
-    Cadical.limit("conflicts", L.Undecided ? LaterConflicts : MaxConflicts);
+    // Where one question is too hard many are, so later ones get less.
+    const uint64_t Conflicts =
+        limit(Limit::SolverConflicts) / (L.Undecided ? 100 : 1);
+    Cadical.limit("conflicts",
+                  static_cast<int>(std::max<uint64_t>(Conflicts, 1)));
     return Cadical.solve();
   }
 

@@ -12,10 +12,6 @@ namespace everyflag {
 
 class Solver {
 public:
-  /// Past this many conflicts a question counts as possible, with no example.
-  /// Where one is that hard many are, so later ones get fewer.
-  static constexpr int MaxConflicts = 100000, LaterConflicts = 1000;
-
   explicit Solver(Logic &L, Cond Background = Always);
   ~Solver();
   Solver(const Solver &) = delete;
@@ -32,6 +28,8 @@ public:
   /// A measure of the work done so far that is the same on every machine.
   uint64_t effort() const { return Effort; }
 
+  /// A question that takes more than Limit::SolverConflicts counts as possible,
+  /// and solve() has no example for it. Logic::Undecided counts those.
   bool possible(Cond A, Cond B = Always);
   bool implies(Cond A, Cond B) { return !possible(A, !B); }
   /// A constant if \p Given decides \p C, and otherwise \p C.

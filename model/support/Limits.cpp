@@ -14,21 +14,62 @@ static constexpr std::array Rows{
     LimitRow{Limit::ParseSeconds, "parse-seconds", 60,
              "CPU time for one parse"},
     LimitRow{Limit::ParseMebibytes, "parse-mebibytes", 4096,
-             "memory for one parse"},
+             "memory for one parse", LimitRow::Largest, true},
     LimitRow{Limit::ReplaySteps, "replay-steps", 10000,
              "statements that the device checks follow from one function"},
     LimitRow{Limit::ReplayPaths, "replay-paths", 12,
              "paths through one function that they follow at once"},
+    LimitRow{Limit::FileMebibytes, "file-mebibytes", 16, "the size of one file",
+             2047},
+    LimitRow{Limit::Nesting, "nesting", 200,
+             "blocks, conditionals, brackets or expressions inside one another",
+             800},
     LimitRow{Limit::BuildSteps, "build-steps", 3000000,
              "commands to read one build, and the solver's work on them"},
+    LimitRow{Limit::NestedBuildSteps, "nested-build-steps", 300000,
+             "such commands for all builds below the top folder together"},
     LimitRow{Limit::CallDepth, "call-depth", 200,
-             "nested calls, includes and expansions in build files"},
-    LimitRow{Limit::MakeDepth, "make-depth", 8, "makes that start one another"},
+             "nested calls, includes and expansions in build files", 800},
+    LimitRow{Limit::PropertyDepth, "property-depth", 16,
+             "target properties that refer to one another", 64},
+    LimitRow{Limit::MakeDepth, "make-depth", 8, "makes that start one another",
+             64},
+    LimitRow{Limit::MakeGoals, "make-goals", 64,
+             "goals of one Makefile besides its default"},
+    LimitRow{Limit::PatternChain, "pattern-chain", 2,
+             "files that Make's pattern rules make on the way to one target",
+             6},
     LimitRow{Limit::LoopTurns, "loop-turns", 2000, "turns of one while()"},
     LimitRow{Limit::UndecidedTurns, "undecided-turns", 32,
              "turns of one while() that only some configurations take"},
     LimitRow{Limit::ValueMebibytes, "value-mebibytes", 4,
              "the value of one build variable"},
+    LimitRow{Limit::Alternatives, "alternatives", 256,
+             "texts that one string of a build file can be"},
+    LimitRow{Limit::IncludeDepth, "include-depth", 200,
+             "headers that include one another", 800},
+    LimitRow{Limit::SelfIncludes, "self-includes", 2,
+             "times that a header with no guard is inside itself", 800},
+    LimitRow{Limit::IncludeMacros, "include-macros", 8,
+             "macros on the way to the name in one #include", 16},
+    LimitRow{Limit::HeaderReadings, "header-readings", 400000,
+             "readings of files, to follow the includes of one build",
+             LimitRow::Largest, true},
+    LimitRow{Limit::MacroComparisons, "macro-comparisons", 250000000,
+             "macros compared in one build, to reuse the reading of a header"},
+    LimitRow{Limit::Conditions, "conditions", 4000000,
+             "conditions made for one build, until its includes are followed",
+             LimitRow::Largest, true},
+    LimitRow{Limit::ExpansionTokens, "expansion-tokens", 100000,
+             "tokens in the expansion of one #if"},
+    LimitRow{Limit::ValuePairs, "value-pairs", 4096,
+             "pairs of values that one operator of an #if is applied to"},
+    LimitRow{Limit::MacroDepth, "macro-depth", 3,
+             "macros that the use of a name is followed through", 64},
+    LimitRow{Limit::MacroNames, "macro-names", 64,
+             "conditional names that are followed through one macro"},
+    LimitRow{Limit::SolverConflicts, "solver-conflicts", 100000,
+             "conflicts for one question to the solver"},
 };
 
 static uint64_t &valueOf(Limit Id) {
@@ -47,7 +88,16 @@ llvm::ArrayRef<LimitRow> allLimits() { return Rows; }
 
 uint64_t limit(Limit Id) { return valueOf(Id); }
 
-void setLimit(Limit Id, uint64_t Value) { valueOf(Id) = Value; }
+void setLimit(Limit Id, uint64_t Value) {
+  EVERYFLAG_INVARIANT(Value <= Rows[static_cast<size_t>(Id)].Most,
+                      "no limit is above what its row allows");
+  valueOf(Id) = Value;
+}
+
+void resetLimits() {
+  for (const LimitRow &Row : Rows)
+    setLimit(Row.Id, Row.Default);
+}
 
 std::string howToLift(Limit Id) {
   return (" (--limit=" + Rows[static_cast<size_t>(Id)].Name +

@@ -22,21 +22,51 @@ enum class Limit : uint8_t {
   ParseMebibytes,
   ReplaySteps,
   ReplayPaths,
+  FileMebibytes,
+  Nesting,
   BuildSteps,
+  NestedBuildSteps,
   CallDepth,
+  PropertyDepth,
   MakeDepth,
+  MakeGoals,
+  PatternChain,
   LoopTurns,
   UndecidedTurns,
   ValueMebibytes,
+  Alternatives,
+  IncludeDepth,
+  SelfIncludes,
+  IncludeMacros,
+  HeaderReadings,
+  MacroComparisons,
+  Conditions,
+  ExpansionTokens,
+  ValuePairs,
+  MacroDepth,
+  MacroNames,
+  SolverConflicts,
 };
 
 struct LimitRow {
+  static constexpr uint64_t Largest = INT32_MAX;
+
   Limit Id;
   /// As the user spells it.
   llvm::StringRef Name;
   uint64_t Default;
   /// What it counts.
   llvm::StringRef Counts;
+  /// More than this would overflow the stack or a counter, or never end.
+  uint64_t Most = Largest;
+  /// Whether it is what keeps a run within the machine's memory.
+  bool GuardsMemory = false;
+
+  /// A project's settings come with its code, so whoever checks it has not
+  /// asked for what they cost.
+  uint64_t mostInSettings() const {
+    return GuardsMemory ? Default : std::min(Most, 4 * Default);
+  }
 };
 
 /// In the order of the enumeration.
@@ -45,6 +75,9 @@ llvm::ArrayRef<LimitRow> allLimits();
 uint64_t limit(Limit Id);
 /// For this process and the ones that it starts from now on.
 void setLimit(Limit Id, uint64_t Value);
+
+/// Gives each limit its default.
+void resetLimits();
 
 /// The end of a reason under `unchecked`, with a space in front.
 std::string howToLift(Limit Id);

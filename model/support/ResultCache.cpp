@@ -2,6 +2,7 @@
 
 #include "model/support/Archive.h"
 #include "model/support/Installation.h"
+#include "model/support/Limits.h"
 #include <filesystem>
 
 namespace everyflag {
@@ -13,7 +14,7 @@ ResultCache::ResultCache(const Cache &Kept, Tree &Files, const std::string &Key)
   if (!Key.empty())
     this->Key =
         pack(programIdentity(), std::filesystem::current_path().string(),
-             Files.root(), Files.shape(), Key);
+             Files.root(), Files.shape(), limitsKey(), Key);
 }
 
 std::optional<std::string> ResultCache::load() const {

@@ -10,8 +10,8 @@ namespace everyflag {
 
 class ResultCache {
 public:
-  /// \p Key has all that the result depends on besides the tree. With an empty
-  /// one nothing is kept.
+  /// \p Key has all that the result depends on besides the tree and the limits.
+  /// With an empty one nothing is kept.
   ResultCache(const Cache &Kept, Tree &Files, const std::string &Key);
 
   std::optional<std::string> load() const;

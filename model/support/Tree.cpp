@@ -87,16 +87,23 @@ llvm::Expected<StringRef> Tree::read(StringRef Path) {
   return textOf(Path);
 }
 
+std::optional<Limit> Tree::limitOn(StringRef Path) {
+  const auto Status = Disk->status(locate(Path));
+  if (Status && Status->getSize() > limit(Limit::FileMebibytes) << 20)
+    return Limit::FileMebibytes;
+  return std::nullopt;
+}
+
 llvm::Expected<StringRef> Tree::textOf(StringRef Path) {
   const StringRef Real = locate(Path);
   if (Real.empty())
     return llvm::createStringError("there is no such file in the project");
   auto &Buffer = Buffers[Real];
   if (!Buffer) {
-    if (const auto Status = Disk->status(Real);
-        Status && Status->getSize() > MaxFileBytes)
+    if (limitOn(Real))
       return llvm::createStringError("the file is larger than " +
-                                     llvm::Twine(MaxFileBytes >> 20) + " MiB");
+                                     llvm::Twine(limit(Limit::FileMebibytes)) +
+                                     " MiB");
     auto Opened = Disk->getBufferForFile(Real);
     if (!Opened)
       return llvm::errorCodeToError(Opened.getError());

@@ -4,6 +4,7 @@
 #define EVERYFLAG_MODEL_SUPPORT_TREE_H
 
 #include "model/support/FilePaths.h"
+#include "model/support/Limits.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -20,8 +21,6 @@ namespace everyflag {
 
 class Tree {
 public:
-  static constexpr uint64_t MaxFileBytes = uint64_t{16} << 20;
-
   Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk, std::string Root);
   ~Tree();
   Tree(const Tree &) = delete;
@@ -38,6 +37,8 @@ public:
   /// The text, without a byte-order mark. It ends in a null byte and lives as
   /// long as the tree.
   llvm::Expected<llvm::StringRef> read(llvm::StringRef Path);
+  /// The limit that keeps the file from being read, if one does.
+  std::optional<Limit> limitOn(llvm::StringRef Path);
 
   /// Files and folders that match. `*` stops at a slash; if \p Recursive, the
   /// last component is matched in all folders below.

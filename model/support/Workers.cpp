@@ -1,5 +1,6 @@
 #include "model/support/Workers.h"
 
+#include "model/support/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Threading.h"
@@ -19,19 +20,19 @@ namespace everyflag {
 using llvm::sys::RetryAfterSignal;
 
 void confine(unsigned Seconds) {
-  constexpr uint64_t MaxBytes = uint64_t{4} << 30;
   // LLVM's handlers would print a trace, and remove the parent's files.
   for (int Signal = 1; Signal < NSIG; ++Signal)
     std::signal(Signal, SIG_DFL);
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   uint64_t Pages = 0;
   std::ifstream("/proc/self/statm") >> Pages;
-  const uint64_t Bytes = (Pages * getpagesize()) + MaxBytes;
+  const uint64_t Bytes =
+      (Pages * getpagesize()) + (limit(Limit::ParseMebibytes) << 20);
   for (const auto &[Resource, Most] : {std::pair(RLIMIT_CORE, uint64_t{0}),
                                        {RLIMIT_CPU, Seconds},
                                        {RLIMIT_AS, Bytes}}) {
-    const rlimit Limit{Most, Most};
-    setrlimit(Resource, &Limit);
+    const rlimit Bound{Most, Most};
+    setrlimit(Resource, &Bound);
   }
 }
 

@@ -58,7 +58,7 @@ private:
 };
 
 /// For a job: silences it, and ends it after \p Seconds of CPU time, or once it
-/// has allocated 4 GiB.
+/// has allocated Limit::ParseMebibytes.
 void confine(unsigned Seconds);
 
 } // namespace everyflag

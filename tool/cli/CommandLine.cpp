@@ -2,6 +2,7 @@
 
 #include "matrix/simulator/Journal.h"
 #include "model/build/BuildSystem.h"
+#include "tool/LimitChoices.h"
 #include "tool/Terminal.h"
 #include "tool/cli/Manual.h"
 #include <CLI/CLI.hpp>
@@ -61,7 +62,7 @@ public:
         ->check(CLI::Range(0, 100).description(""));
     Check
         .add_option("--parse-limit", Args.ParseLimit,
-                    "The CPU time for Clang on one file (default 60)")
+                    "The same as --limit=parse-seconds=SECONDS")
         ->type_name("SECONDS")
         ->check(CLI::Range(1, INT32_MAX).description(""));
     auto *Fix =
@@ -107,17 +108,19 @@ public:
                        "A check's id (default: list them)");
     format(Explain, {"text", "markdown"});
 
-    add("init", "Write the settings, a baseline, the hook entry and a workflow",
-        runInit)
-        .add_option("PATH", Args.Paths, "A project folder (default .)")
+    CLI::App &Init = add(
+        "init", "Write the settings, a baseline, the hook entry and a workflow",
+        runInit);
+    Init.add_option("PATH", Args.Paths, "A project folder (default .)")
         ->expected(0, 1);
+    limits(Init);
 
     // For the packages, so it is in no list of commands.
     App.add_subcommand("describe")
         ->group("")
         ->add_option("FORM", Form)
         ->required()
-        ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}));
+        ->check(CLI::IsMember({"man", "bash", "zsh", "fish", "limits"}));
 
     addMatrix();
     addMerge();
@@ -143,7 +146,10 @@ public:
     }
     if (Form.empty())
       return Chosen(Args);
-    printManual(manualOf(), Form, llvm::outs());
+    if (Form == "limits")
+      printLimits(llvm::outs());
+    else
+      printManual(manualOf(), Form, llvm::outs());
     return Clean;
   }
 
@@ -278,6 +284,12 @@ private:
     To.add_option("--preset", Args.Preset,
                   "Pin what this CMake configure preset sets")
         ->type_name("NAME");
+    limits(To);
+  }
+
+  void limits(CLI::App &To) {
+    list(To, "--limit", Args.Limits, "NAME=VALUE",
+         "Set a limit on input or work");
   }
 
   void database(CLI::App &To) {

@@ -255,9 +255,11 @@ Cond Interpreter::evaluate(Operands Args) {
     if (Arg.Quoted || !constant(Args, Index).empty())
       continue;
     const auto Cases = R.cases(Arg.Text);
-    if (!Cases)
+    if (!Cases) {
+      R.noteTooLarge(Limit::Alternatives);
       return R.Syms.isSet(
           R.Syms.unknown("the test at line " + llvm::Twine(R.Here.Line)));
+    }
     Cond Result = Never;
     Value Single;
     const auto Under = [&](Cond If, Operands Replacement) {

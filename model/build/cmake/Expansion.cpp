@@ -151,10 +151,12 @@ void Interpreter::forEachCase(Operands Args,
       Choices = R.cases(Arg.Text);
     }
     if (!Choices ||
-        Choices->size() * Cases.size() > 4 * Algebra::MaxAlternatives)
+        Choices->size() * Cases.size() > 4 * Algebra::maxAlternatives()) {
+      R.noteTooLarge(Limit::Alternatives);
       Choices = {{Always,
                   {R.Syms.unknown("an argument at line " +
                                   llvm::Twine(R.Here.Line))}}};
+    }
     if (Choices->size() == 1) {
       for (Case &C : Cases)
         llvm::append_range(C.Items, Choices->front().Items);

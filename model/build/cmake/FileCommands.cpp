@@ -63,17 +63,20 @@ static void readFile(Interpreter &I, Words Args) {
   Reading &R = I.R;
   const std::string Path = Interpreter::absolute(Args[1], I.sourceFolder());
   const auto Text = llvm::expectedToOptional(R.Files.read(Path));
+  if (const auto Reached = Text ? std::nullopt : R.Files.limitOn(Path))
+    R.skip("the file " + Args[1] + " is too large, so its text is unknown",
+           Facts::None, Reached);
   if (!Text || (Args[0] == "READ" && Args.size() > 3))
     return I.Vars.set(Args[2], R.Syms.derived("read", Path));
   const std::string Clean = llvm::join(llvm::split(*Text, "\r\n"), "\n");
   if (Args[0] == "READ")
     return I.Vars.set(Args[2], Interpreter::toList(Clean));
   const Regex Wanted(after(Args, "REGEX"));
-  size_t Limit = SIZE_MAX;
-  after(Args, "LIMIT_COUNT").getAsInteger(10, Limit);
+  size_t Most = SIZE_MAX;
+  after(Args, "LIMIT_COUNT").getAsInteger(10, Most);
   Value Lines;
   for (const StringRef Line : llvm::split(Clean, '\n'))
-    if (!Line.empty() && Lines.size() < Limit && !Wanted.find(Line).empty())
+    if (!Line.empty() && Lines.size() < Most && !Wanted.find(Line).empty())
       Lines.push_back({Always, Line.str()});
   I.Vars.set(Args[2], Lines);
 }

@@ -86,6 +86,13 @@ private:
   }
 
   Value expression(StringRef &Rest) {
+    if (Nested >= limit(Limit::Nesting)) {
+      R.skip("a generator expression is nested too deeply, so it is unknown",
+             Facts::None, Limit::Nesting);
+      Rest = "";
+      return literal(R.Syms.unknown("$<...>"));
+    }
+    const llvm::SaveAndRestore Deeper(Nested, Nested + 1);
     const Value Head = text(Rest, ":>");
     const bool IsConditional = llvm::all_of(Head, [](const Element &E) {
       return E.Text == "0" || E.Text == "1" || Symbols::in(E.Text);
@@ -151,9 +158,14 @@ private:
   }
 
   Value property(const Target *T, StringRef Name) {
-    constexpr unsigned MaxDepth = 16;
-    if (!T || Depth == MaxDepth)
+    if (!T)
       return literal(R.Syms.probe(Name));
+    if (Depth >= limit(Limit::PropertyDepth)) {
+      R.skip("the property " + Name +
+                 " refers to too many others, so it is unknown",
+             Facts::None, Limit::PropertyDepth);
+      return literal(R.Syms.unknown(Name));
+    }
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     return list(T->Own.lookup(Name));
   }
@@ -199,7 +211,8 @@ private:
   Interpreter &I;
   Reading &R;
   ExpressionContext Context;
-  unsigned Depth = 0;
+  /// How many properties, and how many expressions, are being evaluated.
+  unsigned Depth = 0, Nested = 0;
 };
 
 } // namespace

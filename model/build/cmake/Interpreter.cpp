@@ -61,9 +61,9 @@ void Interpreter::runFolder(const std::string &Source,
 void Interpreter::runFile(StringRef Path, bool EndsFolder) {
   const auto [It, New] = Parsed.try_emplace(Path);
   if (New) {
-    auto Text = R.Files.read(Path);
+    const auto Text = R.readBuildFile(Path);
     if (!Text)
-      return R.fail({Path.str()}, llvm::toString(Text.takeError()));
+      return;
     It->second = parse(*Text);
     R.Model.FilesRead.insert(Path);
     R.Surveyed.MentionsHipcc |= Text->contains_insensitive("hipcc");
@@ -95,8 +95,14 @@ void Interpreter::runText(StringRef Code) {
   runParsed(File, R.Here.File);
 }
 
+bool Interpreter::isTooDeep() const {
+  // The blocks around each call take stack too.
+  return Depth >= limit(Limit::CallDepth) ||
+         OpenBlocks >= 3 * limit(Limit::CallDepth);
+}
+
 void Interpreter::runParsed(const ParsedFile &File, StringRef Path) {
-  if (Depth >= limit(Limit::CallDepth))
+  if (isTooDeep())
     return skipBlock(*this, File.Commands,
                      "files include each other too deeply", Limit::CallDepth);
   const SaveAndRestore Deeper(Depth, Depth + 1);
@@ -109,6 +115,7 @@ void Interpreter::runParsed(const ParsedFile &File, StringRef Path) {
 
 void Interpreter::runBlock(llvm::ArrayRef<Command> Commands) {
   const SaveAndRestore Path(R.Path), Local(Vars.local());
+  const SaveAndRestore Deeper(OpenBlocks, OpenBlocks + 1);
   for (const Command &C : Commands) {
     if (!R.step())
       return;
@@ -387,7 +394,7 @@ Interpreter::Arguments Interpreter::bind(const Routine &Callee, Operands Args) {
 }
 
 void Interpreter::call(const Routine &Callee, Operands Args) {
-  if (Depth >= limit(Limit::CallDepth))
+  if (isTooDeep())
     return skipBlock(*this, Callee.Definition->Body,
                      "calls are nested too deeply", Limit::CallDepth);
   // Each unknown argument could lead to another, without end. The outer call

@@ -96,6 +96,7 @@ private:
     std::optional<Arguments> OfMacro;
   };
 
+  bool isTooDeep() const;
   void run(const Command &C);
   void runIf(const Command &C);
   void runForeach(const Command &C);
@@ -121,7 +122,8 @@ private:
   /// The arguments of the macro whose body is running, which are not variables.
   const Arguments *MacroArguments = nullptr;
   ExitConditions Exits;
-  unsigned Depth = 0;
+  /// How many calls and files are under way, and how many blocks of any kind.
+  unsigned Depth = 0, OpenBlocks = 0;
   /// For each folder that is being read, innermost last.
   std::deque<std::pair<const Directory *, std::deque<DeferredCall>>> Deferred;
   unsigned GeneratedIds = 0;

@@ -1,5 +1,6 @@
 #include "model/build/cmake/Syntax.h"
 
+#include "model/support/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -139,9 +140,10 @@ private:
 
   /// Fills in the body of \p C. An `if` becomes the parent of its arms.
   void body(Command &C, unsigned Depth) {
-    if (Depth > MaxBlockDepth)
+    if (Depth > limit(Limit::Nesting))
       return fail(C.Line, "blocks are nested more than " +
-                              std::to_string(MaxBlockDepth) + " deep");
+                              std::to_string(limit(Limit::Nesting)) + " deep" +
+                              howToLift(Limit::Nesting));
     std::optional<Command> End;
     if (C.Name != "if") {
       End = block(C.Body, Depth);

@@ -31,8 +31,6 @@ struct SyntaxError {
   std::string Message;
 };
 
-inline constexpr unsigned MaxBlockDepth = 200;
-
 struct ParsedFile {
   std::vector<Command> Commands;
   std::optional<SyntaxError> Error;

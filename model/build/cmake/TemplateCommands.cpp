@@ -86,7 +86,7 @@ static void configureFile(Interpreter &I, Words Args) {
   if (!Template)
     return R.skip("the template " + Args[0] +
                       " is not read: " + llvm::toString(Template.takeError()),
-                  Facts::None);
+                  Facts::None, R.Files.limitOn(From));
   if (From == To && R.Model.Generated.contains(To)) {
     R.Model.Generated[To].Lines = configure(I, Template->Lines, AtOnly, R.Path);
     return;

@@ -178,7 +178,8 @@ public:
     // The syntax itself depends on the configuration.
     const auto Versions = R.cases(Words);
     if (!Versions)
-      M.skipText("this $(eval) has too many versions to be read");
+      M.skipText("this $(eval) has too many versions to be read",
+                 Limit::Alternatives);
     for (const Case &C : Versions.value_or(std::vector<Case>())) {
       Value Fixed;
       for (const std::string &Word : C.Items)

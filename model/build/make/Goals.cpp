@@ -106,10 +106,23 @@ private:
         !isWithin(R.Files.root(), joinPath(M.Folder, Name)))
       return Always;
     Cond Result = Never;
-    for (const Rule &Pattern : M.Graph.Patterns)
-      if (Chain > 0 && !Pattern.BuiltIn)
-        if (const auto Made = instantiate(Pattern, normalName(Name)))
-          Result |= applies(*Made, Chain - 1);
+    for (const Rule &Pattern : M.Graph.Patterns) {
+      const auto Made = Pattern.BuiltIn
+                            ? std::nullopt
+                            : instantiate(Pattern, normalName(Name));
+      if (Made && Chain > 0)
+        Result |= applies(*Made, Chain - 1);
+      else if (Made && llvm::all_of(Made->Prerequisites, [&](const Element &E) {
+                 return !search(E.Text).empty() ||
+                        llvm::any_of(M.Graph.Patterns, [&](const Rule &Next) {
+                          return !Next.BuiltIn && &Next != &Pattern &&
+                                 instantiate(Next, normalName(E.Text));
+                        });
+               }))
+        R.skip("the chain of pattern rules through " + Name +
+                   " is too long to follow",
+               Facts::Sources, Limit::PatternChain);
+    }
     return Result;
   }
 
@@ -133,7 +146,6 @@ private:
       N.Applicable = Found->second;
     for (const Rule &Each : N.Applicable)
       HasRecipe |= Each.Commands->empty() ? Never : Each.When;
-    constexpr unsigned LongestChain = 2;
     for (const bool BuiltIn : {false, true})
       for (const Rule &Pattern : M.Graph.Patterns) {
         auto Made = Pattern.BuiltIn == BuiltIn && !HasRecipe.isTrue()
@@ -141,7 +153,8 @@ private:
                         : std::nullopt;
         if (!Made)
           continue;
-        Made->When = R.simplify(applies(*Made, LongestChain) - HasRecipe);
+        Made->When =
+            R.simplify(applies(*Made, limit(Limit::PatternChain)) - HasRecipe);
         HasRecipe |= Made->When;
         if (!Made->When.isFalse())
           N.Applicable.push_back(std::move(*Made));
@@ -218,7 +231,6 @@ void makeGoals(Reader &M, const Value &Goals) {
 }
 
 std::vector<std::string> findOtherGoals(Reader &M) {
-  constexpr size_t MaxGoals = 64;
   Walk W(M);
   for (const Element &Goal : defaultGoal(M))
     W.need(Goal.Text, Goal.When);
@@ -233,8 +245,9 @@ std::vector<std::string> findOtherGoals(Reader &M) {
     for (const auto &[Target, Rules] : M.Graph.Explicit) {
       const bool Special =
           Target.front() == '.' && !StringRef(Target).contains('/');
-      if (Inner.contains(Target) == WantInner && Goals.size() < MaxGoals &&
-          !Special && !Symbols::in(Target) &&
+      if (Inner.contains(Target) == WantInner &&
+          Goals.size() <= limit(Limit::MakeGoals) && !Special &&
+          !Symbols::in(Target) &&
           !llvm::is_contained({".o", ".d", ".obj"}, path::extension(Target)) &&
           fileTypeOf(Target) == FileType::Other && W.need(Target, Always))
         Goals.push_back(Target);

@@ -44,10 +44,19 @@ void read(Reading &R) {
     if (M.Graph.Explicit.contains(Name))
       R.Model.TestGoal = Name;
   if (R.Surveyed.Complete) {
+    if (!R.Surveyed.FirstGoalLeftOut.empty() &&
+        !R.Pinned.contains("MAKECMDGOALS"))
+      R.skip("there are too many goals to check " +
+                 R.targetName(R.Surveyed.FirstGoalLeftOut) + " and later ones",
+             Facts::None, Limit::MakeGoals);
     makeGoals(M, Goal);
     return joinBinaries(R);
   }
   Goals.Choices = findOtherGoals(M);
+  if (Goals.Choices.size() > limit(Limit::MakeGoals)) {
+    R.Surveyed.FirstGoalLeftOut = Goals.Choices.back();
+    Goals.Choices.pop_back();
+  }
   Goals.Choices.insert(Goals.Choices.begin(), "");
 }
 
@@ -445,9 +454,9 @@ void Reader::readText(StringRef Text, bool Counted) {
 }
 
 void Reader::readFile(StringRef Path) {
-  auto Text = R.Files.read(Path);
+  const auto Text = R.readBuildFile(Path);
   if (!Text)
-    return R.fail({Path.str()}, llvm::toString(Text.takeError()));
+    return;
   if (!Expanding.insert(Path).second)
     return skipText("this file includes itself");
   R.Model.FilesRead.insert(Path);

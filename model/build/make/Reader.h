@@ -79,7 +79,8 @@ Value substitutePattern(Reading &R, const Value &From, const Value &To,
 /// Adds the units that making \p Goals compiles. Where there is no goal, the
 /// default one is made.
 void makeGoals(Reader &M, const Value &Goals);
-/// The targets that compile something which the default goal may not.
+/// The targets that compile something which the default goal may not: at most
+/// one more than Limit::MakeGoals.
 std::vector<std::string> findOtherGoals(Reader &M);
 /// Reads one line of a recipe, already expanded.
 void readCommands(Reader &M, llvm::StringRef Target, const Value &Words);

@@ -99,7 +99,7 @@ static void readCommand(Reader &M, StringRef Target, std::string &Folder,
     const auto Cases = R.cases(Arguments);
     if (!Cases)
       return R.skip("the make that this line starts has too many forms",
-                    Facts::Sources);
+                    Facts::Sources, Limit::Alternatives);
     for (const Case &C : *Cases)
       M.when(C.When, [&] { subMake(M, Folder, C.Items); });
   });

@@ -50,8 +50,10 @@ Value joinQuoted(Reading &R, const Value &Line) {
     }
     Add(Fresh, E.Text);
     Open = std::move(Next);
-    if (Open.size() > Algebra::MaxAlternatives)
+    if (Open.size() > Algebra::maxAlternatives()) {
+      R.noteTooLarge(Limit::Alternatives);
       break;
+    }
   }
   return Open.empty() ? Result : Line;
 }

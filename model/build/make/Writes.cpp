@@ -113,8 +113,10 @@ private:
 
   Printed print(llvm::ArrayRef<Element> Args, bool Formats) {
     const auto Cases = R.cases(Args.vec());
-    if (!Cases)
+    if (!Cases) {
+      R.noteTooLarge(Limit::Alternatives);
       return std::nullopt;
+    }
     GeneratedFile Result{Always, R.Here, {}};
     for (const Case &C : *Cases) {
       std::string Text = llvm::join(C.Items, " ");

@@ -117,7 +117,10 @@ const SourceFile *BuildScope::load(StringRef Path) {
   if (const std::optional<Unchecked> &Damage = File->Damage) {
     Project.Skipped.push_back(
         {Damage->Where,
-         "the conditionals of the generated file do not balance"});
+         Damage->Reached
+             ? Damage->Reason
+             : "the conditionals of the generated file do not balance",
+         Damage->Reached});
     return nullptr;
   }
   for (const Directive &D : File->Directives)

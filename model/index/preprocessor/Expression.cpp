@@ -56,6 +56,7 @@ public:
 
   Cond Hole = Never;
   bool Failed = false;
+  std::optional<Limit> Reached;
 
   Number valueOf(const Items &Expanded) {
     ArrayRef<Item> Rest = Expanded;
@@ -80,14 +81,19 @@ public:
   }
 
 private:
+  void count(uint64_t Used, Limit Id) {
+    if (Used > limit(Id) && !std::exchange(Failed, true))
+      Reached = Id;
+  }
+
   llvm::scope_exit<std::function<void()>> descend() {
-    Failed |= ++Depth > MaxExpressionDepth;
+    count(++Depth, Limit::Nesting);
     return llvm::scope_exit<std::function<void()>>([this] { --Depth; });
   }
 
   /// \p Pending is a stack: the next item is last.
   std::optional<Item> take(Items &Pending) {
-    Failed |= ++Steps > MaxExpansionSteps;
+    count(++Steps, Limit::ExpansionTokens);
     while (!Pending.empty() && !Failed) {
       Item Next = std::move(Pending.back());
       Pending.pop_back();
@@ -277,7 +283,15 @@ private:
       if (!Operator || precedenceOf(Operator) <= Above)
         break;
       Rest = Rest.drop_front();
-      Left = combine(C.S, Left, Operator, binary(Rest, precedenceOf(Operator)));
+      const Number Right = binary(Rest, precedenceOf(Operator));
+      const bool IsLogic = precedenceOf(Operator) <= precedenceOf("&&");
+      if (IsLogic || Left.size() * Right.size() <= limit(Limit::ValuePairs)) {
+        Left = combine(C.S, Left, Operator, Right);
+        continue;
+      }
+      Reached = Limit::ValuePairs;
+      Left = opaque(L, "a large expression " + std::to_string(L.nodeCount()),
+                    VariableKind::Unknown, 0);
     }
     return Left;
   }
@@ -345,8 +359,9 @@ Evaluation evaluate(ArrayRef<Token> Expression, const ExpressionContext &C) {
   const Number Value = Calc.valueOf(Calc.expand(itemsOf(Expression)));
   Logic &L = C.S.logic();
   if (Calc.Failed)
-    return {L.flag(spell(Expression), VariableKind::Unknown), Never, false};
-  return {isNonzero(L, Value), Calc.Hole};
+    return {L.flag(spell(Expression), VariableKind::Unknown), Never, false,
+            Calc.Reached};
+  return {isNonzero(L, Value), Calc.Hole, true, Calc.Reached};
 }
 
 } // namespace everyflag

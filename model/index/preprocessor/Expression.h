@@ -23,10 +23,9 @@ struct Evaluation {
   Cond Hole = Never;
   /// False if it could not be evaluated; Holds is then an unknown.
   bool Understood = true;
+  /// The limit that left it, or a part of it, unknown.
+  std::optional<Limit> Reached = std::nullopt;
 };
-
-inline constexpr unsigned MaxExpansionSteps = 100000;
-inline constexpr unsigned MaxExpressionDepth = 200;
 
 Evaluation evaluate(llvm::ArrayRef<Token> Expression,
                     const ExpressionContext &C);

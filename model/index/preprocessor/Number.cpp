@@ -8,9 +8,6 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-/// Past this many pairs of terms, the result of an operator is unknown.
-static constexpr size_t MaxPairs = 4096;
-
 Number opaque(Logic &L, StringRef Label, VariableKind Kind, int64_t Usual) {
   return {{Always, 0,
            L.declare(
@@ -108,9 +105,6 @@ Number combine(Solver &S, const Number &A, StringRef Operator,
     return oneIf(isNonzero(L, A) & isNonzero(L, B));
   if (Operator == "||")
     return oneIf(isNonzero(L, A) | isNonzero(L, B));
-  if (A.size() * B.size() > MaxPairs)
-    return opaque(L, "a large expression " + std::to_string(L.nodeCount()),
-                  VariableKind::Unknown, 0);
   const Number Left = withZero(A), Right = withZero(B);
   const bool Crossed = Left.size() > 1 && Right.size() > 1;
   Number Result;

@@ -24,11 +24,14 @@ Visit *Walker::walkUnit(const SourceFile &Main, Environment &Start) {
   return walk(Main, true);
 }
 
-bool Walker::isExhausted() const {
-  constexpr uint64_t MaxVisits = 400000, MaxCompared = 250000000,
-                     MaxNodes = 4000000;
-  return Visits.size() > MaxVisits || Compared > MaxCompared ||
-         Scope.Quick.logic().nodeCount() > MaxNodes;
+std::optional<Limit> Walker::limitReached() const {
+  for (const auto &[Id, Used] :
+       {std::pair<Limit, uint64_t>{Limit::HeaderReadings, Visits.size()},
+        {Limit::MacroComparisons, Compared},
+        {Limit::Conditions, Scope.Quick.logic().nodeCount()}})
+    if (Used > limit(Id))
+      return Id;
+  return std::nullopt;
 }
 
 const MacroState *Walker::readIn(size_t Depth, Name Macro) {
@@ -101,7 +104,6 @@ const Walker::Memo *Walker::recall(const SourceFile &File, Cond When) {
 }
 
 const Walker::Memo &Walker::walkAnew(const SourceFile &File, Cond When) {
-
   Frames.emplace_back(File, When);
   Visit *V = walk(File, false);
   Frame &Done = Frames.back();
@@ -182,6 +184,9 @@ Cond Walker::test(Visit &V, const Directive &D) {
                             File.Template.has_value()});
   if (!Result.Hole.isFalse())
     V.Holes.emplace_back(D.Arm, Result.Hole);
+  if (Result.Reached)
+    V.Skipped.push_back({File.place(D.Begin),
+                         "this test is too large to work out", Result.Reached});
   if (!Result.Understood)
     V.NotUnderstood.push_back(D.Arm);
   return Result.Holds;
@@ -189,13 +194,14 @@ Cond Walker::test(Visit &V, const Directive &D) {
 
 void Walker::include(Visit &V, const Directive &D, ArrayRef<Token> Operand,
                      Cond When, unsigned Expansions) {
-  constexpr unsigned MaxExpansions = 8;
   if (!Operand.empty() && Operand[0].is(tok::string_literal, tok::less))
     return follow(V, &D, *resolve(spell(Operand), *V.File), When);
-  if (Operand.size() != 1 || Expansions == MaxExpansions) {
+  if (Operand.size() != 1 || Expansions == limit(Limit::IncludeMacros)) {
     V.Skipped.push_back(
         {V.File->place(D.Begin),
-         "the header that '" + spell(D.Operands) + "' names is not known"});
+         "the header that '" + spell(D.Operands) + "' names is not known",
+         Operand.size() == 1 ? std::optional(Limit::IncludeMacros)
+                             : std::nullopt});
     return;
   }
   for (const auto &[If, Meaning] : read(Operand[0].Word)->Entries)
@@ -224,12 +230,19 @@ void Walker::follow(Visit &V, const Directive *At, const Resolution &Headers,
     } else if (File) {
       const auto Inside = llvm::count_if(
           Frames, [&](const Frame &F) { return F.File == File; });
-      if (Frames.size() >= MaxIncludeDepth)
-        V.Skipped.push_back({V.File->place(At ? At->Begin : 0),
-                             "includes are nested more than " +
-                                 std::to_string(MaxIncludeDepth) + " deep"});
-      else if (Inside <= MaxSelfInclusions && !isExhausted())
-        Inner = enter(*File, Here);
+      const auto Skip = [&](const llvm::Twine &Reason, Limit Reached) {
+        V.Skipped.push_back(
+            {V.File->place(At ? At->Begin : 0), Reason.str(), Reached});
+      };
+      if (Frames.size() >= limit(Limit::IncludeDepth))
+        Skip("includes are nested more than " +
+                 llvm::Twine(limit(Limit::IncludeDepth)) + " deep",
+             Limit::IncludeDepth);
+      else if (std::cmp_less_equal(Inside, limit(Limit::SelfIncludes)))
+        Inner = limitReached() ? nullptr : enter(*File, Here);
+      else if (!File->Guard)
+        Skip("this header is inside itself too often to be followed again",
+             Limit::SelfIncludes);
     }
     V.Inclusions.push_back({At, Here, &H, Inner});
   }

@@ -14,16 +14,13 @@ namespace everyflag {
 /// condition: a header that ten back ends reach first is still walked once.
 class Walker {
 public:
-  static constexpr unsigned MaxIncludeDepth = 200;
-  /// How often a file without a guard can be inside itself.
-  static constexpr unsigned MaxSelfInclusions = 2;
-
   Walker(BuildScope &Scope, std::deque<Visit> &Visits)
       : Scope(Scope), Visits(Visits) {}
 
   Visit *walkUnit(const SourceFile &Main, Environment &Start);
-  /// Once it is, no more headers are entered.
-  bool isExhausted() const;
+  /// The limit on work that it is past, if any. Then no more headers are
+  /// entered.
+  std::optional<Limit> limitReached() const;
   /// A macro at the end of the last unit.
   const MacroState *current(Name Macro) { return read(Macro); }
 

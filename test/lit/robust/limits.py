@@ -6,6 +6,7 @@ from pathlib import Path
 
 CMAKE = "project(demo CXX)\nadd_executable(demo good.cpp bad.cpp)\n"
 MAKE = "demo: good.cpp bad.cpp\n\t$(CXX) $(X) $^\n"
+DEEP_EXPRESSION = "$<1:" * 9000 + ">" * 9000
 SOURCES = {"good.cpp": "#if __NVCC_\n#endif\n", "bad.cpp": ""}
 
 
@@ -18,9 +19,22 @@ def pigeons(holes: int) -> str:
 
 
 PROJECTS = {
+    "cmake-blocks": {
+        "CMakeLists.txt": CMAKE
+        + "function(f)\n"
+        + "if(TRUE)\n" * 190
+        + "f()\n"
+        + "endif()\n" * 190
+        + "endfunction()\nf()\n"
+    },
     "cmake-calls": {"CMakeLists.txt": CMAKE + "function(f)\nf()\nendfunction()\nf()\n"},
     "cmake-doubling": {"CMakeLists.txt": CMAKE + "set(X ab)\n" + 'set(X "${X}${X}")\n' * 60},
+    "cmake-expression": {
+        "CMakeLists.txt": CMAKE
+        + f"target_compile_options(demo PRIVATE {DEEP_EXPRESSION})\n"
+    },
     "cmake-loop": {"CMakeLists.txt": CMAKE + "while(TRUE)\nset(X 1)\nendwhile()\n"},
+    "cmake-subfolders": {"CMakeLists.txt": CMAKE + "add_subdirectory(. again)\n"},
     "cmake-work": {
         "CMakeLists.txt": CMAKE
         + "foreach(A RANGE 50000)\nforeach(B RANGE 1000)\nset(X 1)\nendforeach()\nendforeach()\n"
@@ -40,8 +54,11 @@ PROJECTS = {
         for n in range(30)
     },
     "includes": {"bad.cpp": '#include "0.h"\n'}
-    | {f"{n}.h": f'#include "{n + 1}.h"\n' for n in range(300)},
+    | {f"{n}.h": f'#include "{n + 1}.h"\n' for n in range(900)},
+    "lambdas": {"bad.cpp": "void f() {" + "g([] {" * 9000 + "});" * 9000 + "}\n"},
     "make-doubling": {"Makefile": "X := a b\n" + "X := $(X) $(X)\n" * 60 + MAKE},
+    "make-evals": {"Makefile": "f = $(eval $$(call f))\n$(call f)\n" + MAKE},
+    "make-makes": {"Makefile": MAKE + "\t$(MAKE)\n"},
     "make-recursion": {"Makefile": "f = $(call f,$(1))$(call f,$(1))\nX := $(call f,a)\n" + MAKE},
     "nesting": {"bad.cpp": "#ifdef A\nint a;\n" * 50000 + "#endif\n" * 50000},
     "parentheses": {"bad.cpp": "#if " + "(" * 100000 + "1" + ")" * 100000 + "\n#endif\n"},
