@@ -1,5 +1,9 @@
 // One reading of a build: the state and the bookkeeping that the CMake and Make
 // readers share.
+//
+// A reader is an interpreter that runs every arm of an `if`. Path says where
+// the current command runs: in the `else()` of `if(A)` it is `!A`. What the
+// command adds to the model, refuses or skips, it does so only there.
 
 #ifndef EVERYFLAG_MODEL_BUILD_READING_H
 #define EVERYFLAG_MODEL_BUILD_READING_H
@@ -23,7 +27,7 @@ public:
   /// The command being read.
   Place Here;
   /// The files that a command writes to which could not be followed.
-  llvm::StringSet<> WrittenBlind;
+  llvm::StringSet<> WrittenUnread;
 
   /// What a probe really gave, if that is pinned under \p Key. The oracle does
   /// so.

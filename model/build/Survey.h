@@ -1,4 +1,10 @@
 // What a first reading of the build files learns about their free strings.
+//
+//   set(BACKEND cpu CACHE STRING "")
+//   if(BACKEND STREQUAL "cuda")
+//
+// Only the second line shows that BACKEND is an option with the values cpu and
+// cuda, and by then the first has been read. Hence the two readings.
 
 #ifndef EVERYFLAG_MODEL_BUILD_SURVEY_H
 #define EVERYFLAG_MODEL_BUILD_SURVEY_H
@@ -46,6 +52,8 @@ struct Survey {
   llvm::StringSet<> Internal;
   /// The build files expect that a GPU compiler may stand in as CXX.
   bool MentionsHipcc = false, MentionsNvccWrapper = false;
+  /// Some build file reads CMAKE_MATCH_0.
+  bool MentionsWholeMatch = false;
   /// Empty unless there are too many goals for all to be values of an option.
   std::string FirstGoalLeftOut;
 };

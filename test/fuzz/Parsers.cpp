@@ -1,6 +1,5 @@
 #include "test/fuzz/Parsers.h"
 
-#include "model/support/Limits.h"
 #include "test/unit/Fixture.h"
 
 using llvm::StringRef;
@@ -37,8 +36,7 @@ include_directories(${PROJECT_BINARY_DIR})
     return false;
   }
   // An endless loop would take the fuzzer's time up to the real limit.
-  const uint64_t Usual = limit(Limit::BuildSteps);
-  setLimit(Limit::BuildSteps, 5000);
+  const TemporaryLimit Brief(Limit::BuildSteps, 5000);
   Fixture Made(Files);
   if (Made.Failure.empty()) {
     Made.options();
@@ -46,7 +44,6 @@ include_directories(${PROJECT_BINARY_DIR})
     Made.skipped();
     Made.build().compiling();
   }
-  setLimit(Limit::BuildSteps, Usual);
   return true;
 }
 

@@ -1,16 +1,29 @@
 find_package(GTest REQUIRED CONFIG)
 
 add_executable(unit-tests
+  AlgebraTest.cpp
+  BruteForceTest.cpp
+  BuildSystemTest.cpp
+  CMakeConditionTest.cpp
   CMakeDeferTest.cpp
+  CMakeListTest.cpp
+  CMakeScopeTest.cpp
+  CMakeStringTest.cpp
+  CMakeTargetTest.cpp
   CMakeTest.cpp
   Fixture.cpp
+  IndexTest.cpp
+  LimitsTest.cpp
   LogTest.cpp
   LogicTest.cpp
   MakeTest.cpp
+  MakeValueTest.cpp
   OutlineTest.cpp
   PlanTest.cpp
   PreprocessorTest.cpp
   Scripts.cpp
+  SourceFileTest.cpp
+  SupportTest.cpp
   UnreadTest.cpp
   VendorTest.cpp)
 target_link_libraries(unit-tests PRIVATE everyflag_matrix everyflag_device GTest::gmock_main)

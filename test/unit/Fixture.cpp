@@ -11,12 +11,15 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-Fixture::Fixture(const std::map<std::string, std::string> &Contents) {
+std::unique_ptr<Tree> treeOf(const FileTexts &Contents) {
   const auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   llvm::cantFail(llvm::errorCodeToError(Disk->setCurrentWorkingDirectory("/")));
   for (const auto &[Path, Text] : Contents)
     Disk->addFile("/p/" + Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
-  Files = std::make_unique<Tree>(Disk, "/p");
+  return std::make_unique<Tree>(Disk, "/p");
+}
+
+Fixture::Fixture(const FileTexts &Contents) : Files(treeOf(Contents)) {
   const auto All = [](StringRef) { return true; };
   std::vector<Unchecked> Skipped;
   auto Builds = readBuilds(*Files, {}, All, Skipped);

@@ -7,10 +7,31 @@
 
 namespace everyflag {
 
+/// By name, relative to the project.
+using FileTexts = std::map<std::string, std::string>;
+
+/// The project is at /p.
+std::unique_ptr<Tree> treeOf(const FileTexts &Contents);
+
+/// Sets a limit for as long as it lives.
+class TemporaryLimit {
+public:
+  TemporaryLimit(Limit Id, uint64_t Value) : Id(Id), Before(limit(Id)) {
+    setLimit(Id, Value);
+  }
+  ~TemporaryLimit() { setLimit(Id, Before); }
+  TemporaryLimit(const TemporaryLimit &) = delete;
+  TemporaryLimit &operator=(const TemporaryLimit &) = delete;
+
+private:
+  Limit Id;
+  uint64_t Before;
+};
+
 class Fixture {
 public:
-  /// By name, relative to the project. One of them is the build file.
-  explicit Fixture(const std::map<std::string, std::string> &Contents);
+  /// One of the files is the build file.
+  explicit Fixture(const FileTexts &Contents);
 
   /// Why the build could not be read, or empty.
   std::string Failure;

@@ -1,54 +1,11 @@
 #include "model/logic/Count.h"
 #include "model/logic/Describe.h"
 #include "model/logic/Witness.h"
+#include "test/unit/RandomFormulas.h"
 #include <gmock/gmock.h>
-#include <random>
 
 namespace everyflag {
 namespace {
-
-/// Three switches and two choices of three, with a truth table for each
-/// formula.
-class RandomFormulas : public testing::Test {
-protected:
-  static constexpr size_t Rows = 72;
-  struct Formula {
-    Cond Holds;
-    std::bitset<Rows> Table;
-  };
-
-  void SetUp() override {
-    All.emplace_back();
-    for (const int64_t Max : {1, 1, 1, 2, 2}) {
-      const VariableId Id =
-          L.declare({.Name = "V" + std::to_string(L.variableCount()),
-                     .Kind = VariableKind::Option,
-                     .Max = Max});
-      for (const Configuration &Start : std::exchange(All, {}))
-        for (int64_t Value = 0; Value <= Max; ++Value)
-          All.emplace_back(Start)[Id] = Value;
-    }
-  }
-
-  Formula make(unsigned Depth) {
-    if (Depth > 0) {
-      const Formula A = make(Depth - 1), B = make(Depth - 1);
-      return Random() % 2 ? Formula{A.Holds & B.Holds, A.Table & B.Table}
-                          : Formula{A.Holds | !B.Holds, A.Table | ~B.Table};
-    }
-    const VariableId Id = Random() % L.variableCount();
-    const int64_t Value = Random() % 3;
-    Formula Leaf{L.equals(Id, Value), {}};
-    for (size_t Row = 0; Row < Rows; ++Row)
-      Leaf.Table[Row] = All[Row][Id] == Value;
-    return Leaf;
-  }
-
-  Logic L;
-  std::vector<Configuration> All;
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): the test must repeat.
-  std::minstd_rand Random{1};
-};
 
 TEST_F(RandomFormulas, AreEqualJustWhenTheyMeanTheSame) {
   std::vector<Formula> Made;

@@ -1,4 +1,4 @@
-#include "test/unit/Fixture.h"
+#include "test/unit/Scripts.h"
 #include <gmock/gmock.h>
 
 using testing::Contains;
@@ -6,21 +6,6 @@ using testing::HasSubstr;
 
 namespace everyflag {
 namespace {
-
-/// The build passes A and B as 0 or 1.
-Fixture source(const std::string &Code,
-               std::map<std::string, std::string> More = {}) {
-  More["CMakeLists.txt"] =
-      "project(p CXX)\noption(A \"\" OFF)\noption(B \"\" OFF)\nadd_library(t "
-      "a.cpp)\n"
-      "target_compile_definitions(t PRIVATE A=$<BOOL:${A}> B=$<BOOL:${B}>)";
-  More["a.cpp"] = Code + "\n";
-  return Fixture(More);
-}
-
-std::string whenCompiled(const std::string &Before, const std::string &Test) {
-  return source(Before + "\n#if " + Test + "\nhere\n#endif").compiled("here");
-}
 
 TEST(Preprocessor, Arithmetic) {
   EXPECT_EQ(whenCompiled("", "A + B == 1"), "(A && !B) || (!A && B)");

@@ -4,6 +4,7 @@
 
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/UnreadCode.h"
+#include "model/support/Invariant.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -51,6 +52,8 @@ void Interpreter::runFolder(const std::string &Source,
   Vars.set("CMAKE_CURRENT_BINARY_DIR", Binary);
   Deferred.emplace_back().first = Project.Folder;
   runFile(joinPath(Source, "CMakeLists.txt"), true);
+  EVERYFLAG_INVARIANT(Deferred.back().first == Project.Folder,
+                      "folders end in the reverse order of their starts");
   Deferred.pop_back();
   for (const StringRef Name : FolderVariables)
     Project.Folder->Variables[Name] = Vars.get(Name);
@@ -68,6 +71,7 @@ void Interpreter::runFile(StringRef Path, bool EndsFolder) {
     R.Model.FilesRead.insert(Path);
     R.Surveyed.MentionsHipcc |= Text->contains_insensitive("hipcc");
     R.Surveyed.MentionsNvccWrapper |= Text->contains("nvcc_wrapper");
+    R.Surveyed.MentionsWholeMatch |= Text->contains("CMAKE_MATCH_0");
   }
   if (const auto &Error = It->second.Error)
     return R.fail({Path.str(), Error->Line}, Error->Message);
@@ -192,10 +196,15 @@ Value Interpreter::loopItems(Operands Args) {
           return literal(R.Syms.derived("range", Texts));
       if (Bounds.size() == 1)
         Bounds.insert(Bounds.begin(), 0);
-      const int Step = Bounds.size() > 2 ? std::max(Bounds[2], 1) : 1;
+      // Without a step, it goes towards the end.
+      const int Step = Bounds.size() > 2 && Bounds[2] != 0 ? Bounds[2]
+                       : Bounds[0] > Bounds[1]             ? -1
+                                                           : 1;
       Value Range;
-      for (int N = Bounds[0];
-           N <= Bounds[1] && Range.size() < limit(Limit::BuildSteps); N += Step)
+      for (int64_t N = Bounds[0];
+           (Step > 0 ? N <= Bounds[1] : N >= Bounds[1]) &&
+           Range.size() < limit(Limit::BuildSteps);
+           N += Step)
         Range.push_back({Always, std::to_string(N)});
       return Range;
     });
@@ -330,6 +339,12 @@ void Interpreter::define(const Command &C) {
   const Cond Earlier = Same == Versions.end() ? Never : Same->When;
   if (Same != Versions.end())
     Versions.erase(Same);
+  // The one that it replaces stays available with an underscore in front.
+  for (const Routine &Old :
+       Earlier.isFalse() ? Versions : std::vector<Routine>())
+    if (R.possible(Old.When))
+      Routines["_" + Name].push_back(
+          {Old.When & R.Path, Old.Definition, Old.File, Old.Parameters});
   Versions.push_back(
       {R.Path | Earlier, &C, R.Here.File, {Names.begin() + 1, Names.end()}});
 }
@@ -400,16 +415,16 @@ void Interpreter::call(const Routine &Callee, Operands Args) {
   // Each unknown argument could lead to another, without end. The outer call
   // has done all that one with such arguments can do.
   const Value Given = flatten(Args);
-  const bool Blind =
+  const bool AllUnknown =
       !Given.empty() &&
       llvm::all_of(Given, [](const Element &E) { return Symbols::in(E.Text); });
-  if (Blind && !CalledBlind.insert(Callee.Definition).second)
+  if (AllUnknown && !CalledWithUnknowns.insert(Callee.Definition).second)
     return R.skip(
         "this recursion is not followed through values that are not known",
         Facts::None);
   const llvm::scope_exit Leave([&] {
-    if (Blind)
-      CalledBlind.erase(Callee.Definition);
+    if (AllUnknown)
+      CalledWithUnknowns.erase(Callee.Definition);
   });
   const Arguments Bound = bind(Callee, Args);
   const SaveAndRestore Deeper(Depth, Depth + 1);

@@ -128,7 +128,7 @@ private:
   std::deque<std::pair<const Directory *, std::deque<DeferredCall>>> Deferred;
   unsigned GeneratedIds = 0;
   /// The routines under way whose arguments are all unknown.
-  llvm::SmallPtrSet<const Command *, 4> CalledBlind;
+  llvm::SmallPtrSet<const Command *, 4> CalledWithUnknowns;
 };
 
 } // namespace everyflag::cmake

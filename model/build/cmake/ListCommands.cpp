@@ -3,6 +3,7 @@
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/Regex.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -62,6 +63,60 @@ private:
     return Result;
   }
 
+  bool hasArgument(StringRef Word) const {
+    return llvm::is_contained(flatten(Args), Element{Always, Word.str()});
+  }
+
+  Value sorted() {
+    const bool ByName = hasArgument("FILE_BASENAME"),
+               AnyCase = hasArgument("INSENSITIVE"),
+               Natural = hasArgument("NATURAL"),
+               Descending = hasArgument("DESCENDING");
+    const auto KeyOf = [&](const Element &E) {
+      const StringRef Text =
+          ByName ? llvm::sys::path::filename(E.Text) : StringRef(E.Text);
+      return AnyCase ? Text.lower() : Text.str();
+    };
+    llvm::stable_sort(List, [&](const Element &A, const Element &B) {
+      const std::string First = KeyOf(Descending ? B : A),
+                        Second = KeyOf(Descending ? A : B);
+      return Natural ? StringRef(First).compare_numeric(Second) < 0
+                     : First < Second;
+    });
+    return List;
+  }
+
+  /// The positions that \p Texts name, if they and the list are the same in all
+  /// configurations.
+  std::optional<std::vector<int64_t>> positions(Words Texts) const {
+    if (llvm::any_of(List, [&](const Element &E) {
+          return !E.When.isTrue() || R.Syms.lone(E.Text);
+        }))
+      return std::nullopt;
+    std::vector<int64_t> Result;
+    for (const StringRef Text : Texts) {
+      int At = 0;
+      if (Text.getAsInteger(10, At))
+        return std::nullopt;
+      Result.push_back(At < 0 ? At + std::ssize(List) : At);
+    }
+    return Result;
+  }
+
+  Value withoutPositions() {
+    std::vector<std::string> Texts;
+    for (size_t Index = 0; Index < Args.size(); ++Index)
+      Texts.push_back(constant(Args, Index).str());
+    const auto Removed = positions(Texts);
+    if (!Removed)
+      return unknown("REMOVE_AT");
+    Value Result;
+    for (const auto [Index, E] : llvm::enumerate(List))
+      if (!llvm::is_contained(*Removed, static_cast<int64_t>(Index)))
+        Result.push_back(E);
+    return Result;
+  }
+
   std::optional<Value> edit(StringRef Mode) {
     if (Mode == "PREPEND")
       return flatten({{flatten(Args)}, {List}});
@@ -69,10 +124,8 @@ private:
       return R.withoutDuplicates(List);
     if (Mode == "REVERSE")
       return reversed(List);
-    if (Mode == "SORT") {
-      llvm::stable_sort(List, [](auto &A, auto &B) { return A.Text < B.Text; });
-      return List;
-    }
+    if (Mode == "SORT")
+      return sorted();
     if (Mode == "REMOVE_ITEM") {
       const Value Items = flatten(Args);
       return filter(List, [&](StringRef Text) {
@@ -90,11 +143,14 @@ private:
       });
     if (Mode == "INSERT" && !Args.empty())
       return atIndex(Args[0].Text, [&](const Value &In, size_t At) {
-        return replaceRange(In, At, At, flatten(Args.drop_front()));
+        // Before an element of the list is behind it in the reversed list.
+        const Value New = flatten(Args.drop_front());
+        return &In == &List ? replaceRange(In, At, At, New)
+                            : replaceRange(In, At + 1, At + 1, reversed(New));
       });
     if (Mode == "REMOVE_AT")
       return Args.size() != 1
-                 ? unknown(Mode)
+                 ? withoutPositions()
                  : atIndex(Args[0].Text, [&](const Value &In, size_t At) {
                      return replaceRange(In, At, At + 1, {});
                    });
@@ -160,12 +216,43 @@ private:
     I.Vars.set(Name, Back ? reversed(Rest) : Rest);
   }
 
+  /// Whether the selector of list(TRANSFORM) takes an element, if that is
+  /// known.
+  std::optional<bool> selects(Words Selector, int64_t Index, StringRef Text) {
+    if (Selector.empty())
+      return true;
+    if (Selector[0] == "REGEX" && Selector.size() == 2) {
+      const Regex Compiled(Selector[1]);
+      return Compiled.decides(Text)
+                 ? std::optional(!Compiled.find(Text).empty())
+                 : std::nullopt;
+    }
+    const auto At = positions(Selector.drop_front());
+    if (At && Selector[0] == "AT")
+      return llvm::is_contained(*At, Index);
+    if (!At || Selector[0] != "FOR" || At->size() < 2)
+      return std::nullopt;
+    const int64_t Step = At->size() > 2 ? std::max<int64_t>((*At)[2], 1) : 1;
+    return (*At)[0] <= Index && Index <= (*At)[1] &&
+           (Index - (*At)[0]) % Step == 0;
+  }
+
   void transformAll(Words Texts) {
     const StringRef Out = after(Texts, "OUTPUT_VARIABLE");
     if (!Out.empty())
       Texts = Texts.drop_back(2);
     const StringRef Action = Texts.empty() ? StringRef() : Texts[0];
+    const size_t Length =
+        std::min<size_t>(Texts.size(), Action == "REPLACE"        ? 3
+                                       : Action.ends_with("PEND") ? 2
+                                                                  : 1);
+    const Words Selector = Texts.drop_front(Length);
+    Texts = Texts.take_front(Length);
+    int64_t Index = 0;
     const Value Result = transform(List, [&](StringRef Text) -> std::string {
+      if (const auto Taken = selects(Selector, Index++, Text); Taken != true)
+        return Taken ? Text.str()
+                     : R.Syms.unknown("list(TRANSFORM " + Text + ")");
       if (Action == "APPEND" && Texts.size() == 2)
         return Text.str() + Texts[1];
       if (Action == "PREPEND" && Texts.size() == 2)

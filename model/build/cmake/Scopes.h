@@ -1,9 +1,14 @@
 // CMake's variables: nested scopes, the cache and the environment.
+//
+// An assignment under a condition keeps the old value for the other
+// configurations. After `set(X a)` and `if(A) set(X b) endif()`, X is "b" where
+// A holds and "a" elsewhere.
 
 #ifndef EVERYFLAG_MODEL_BUILD_CMAKE_SCOPES_H
 #define EVERYFLAG_MODEL_BUILD_CMAKE_SCOPES_H
 
 #include "model/build/Options.h"
+#include "model/support/Invariant.h"
 
 namespace everyflag::cmake {
 
@@ -25,7 +30,10 @@ public:
   /// The part of the path condition that arose within the current scope.
   Cond &local() { return Stack.back().Local; }
   void push() { Stack.emplace_back(); }
-  void pop() { Stack.pop_back(); }
+  void pop() {
+    EVERYFLAG_INVARIANT(Stack.size() > 1, "the top folder's scope never ends");
+    Stack.pop_back();
+  }
 
   Binding find(llvm::StringRef Name, Mention How = Mention::Computed);
   Value get(llvm::StringRef Name) { return find(Name).Text; }

@@ -23,8 +23,9 @@ void setMatchVariables(Interpreter &I, const Regex &Compiled, StringRef Pattern,
                        StringRef Text) {
   const Regex::Groups Found =
       Compiled.decides(Text) ? Compiled.find(Text) : Regex::Groups();
-  // Only groups are kept: the whole match is rarely read and costs every test.
-  for (size_t Group = 1; Group <= Pattern.count('('); ++Group) {
+  // The whole match is rarely read, and would cost every test.
+  for (size_t Group = I.R.Surveyed.MentionsWholeMatch ? 0 : 1;
+       Group <= Pattern.count('('); ++Group) {
     const std::string Name = "CMAKE_MATCH_" + std::to_string(Group);
     if (!Compiled.decides(Text))
       I.Vars.set(Name, I.R.Syms.derived(Name, {Text.str(), Pattern.str()}));
@@ -54,7 +55,8 @@ static void regex(Interpreter &I, Operands Args) {
           llvm::append_range(Matches, Interpreter::toList(Found[0]));
       return Matches;
     }));
-    if (Mode == "MATCH" && StringRef(Head[0]).contains('('))
+    if (Mode == "MATCH" &&
+        (StringRef(Head[0]).contains('(') || I.R.Surveyed.MentionsWholeMatch))
       for (const Element &E : I.R.strings(Input))
         I.when(E.When,
                [&] { setMatchVariables(I, Compiled, Head[0], E.Text); });
@@ -90,6 +92,11 @@ static std::optional<std::string> compute(Words Args) {
       !StringRef(Args[2]).getAsInteger(10, From) &&
       !StringRef(Args[3]).getAsInteger(10, Length))
     return Text.substr(From, Length < 0 ? StringRef::npos : Length).str();
+  constexpr size_t FewBytes = 4096;
+  if (size_t Count = 0; Mode == "REPEAT" && Args.size() == 4 &&
+                        !StringRef(Args[2]).getAsInteger(10, Count) &&
+                        Count <= FewBytes / (Text.size() + 1))
+    return llvm::join(std::vector(Count, Text), "");
   if (Mode == "MAKE_C_IDENTIFIER") {
     std::string Name = (!Text.empty() && llvm::isDigit(Text[0])) ? "_" : "";
     for (const char C : Text)
@@ -145,6 +152,23 @@ static void stringByCase(Interpreter &I, Words Args) {
                I.R.Syms.derived("string", Args));
 }
 
+/// An expression with a list inside spans several elements.
+static Value withoutExpressions(const Value &List) {
+  unsigned Open = 0;
+  const Value Stripped = transform(List, [&](StringRef Text) {
+    std::string Kept;
+    for (; !Text.empty(); Text = Text.drop_front())
+      if (Text.starts_with("$<"))
+        ++Open;
+      else if (Open == 0)
+        Kept += Text.front();
+      else if (Text.front() == '>')
+        --Open;
+    return Kept;
+  });
+  return filter(Stripped, [](StringRef Text) { return Cond(!Text.empty()); });
+}
+
 static void string(Interpreter &I, Operands Args) {
   const StringRef Mode = constant(Args, 0);
   const auto WithHead = [&](size_t Count,
@@ -174,13 +198,16 @@ static void string(Interpreter &I, Operands Args) {
       I.Vars.set(Head[2],
                  replace(I.R, Head[0], Head[1], concatenate(I.R, Rest)));
     });
-  if (Mode == "TOUPPER" || Mode == "TOLOWER" || Mode == "STRIP" ||
-      Mode == "GENEX_STRIP")
+  if (Mode == "GENEX_STRIP" && Args.size() > 1)
+    return I.Vars.set(
+        constant(Args, Args.size() - 1),
+        withoutExpressions(flatten(Args.drop_front().drop_back())));
+  if (Mode == "TOUPPER" || Mode == "TOLOWER" || Mode == "STRIP")
     return I.Vars.set(
         constant(Args, Args.size() - 1),
         transform(flatten(Args.drop_front().drop_back(Args.size() > 1 ? 1 : 0)),
                   [&](StringRef Text) {
-                    if (Mode.ends_with("STRIP"))
+                    if (Mode == "STRIP")
                       return Text.trim().str();
                     return I.R.Syms.edit(Text, [&](StringRef Plain) {
                       return Mode == "TOUPPER" ? Plain.upper() : Plain.lower();
@@ -191,8 +218,12 @@ static void string(Interpreter &I, Operands Args) {
 
 static void math(Interpreter &I, Words Args) {
   const auto Result = evaluateArithmetic(Args[2]);
-  I.Vars.set(Args[1], Result ? std::to_string(*Result)
-                             : I.R.Syms.derived("math", Args[2]));
+  if (!Result)
+    I.Vars.set(Args[1], I.R.Syms.derived("math", Args[2]));
+  else if (after(Args, "OUTPUT_FORMAT") == "HEXADECIMAL")
+    I.Vars.set(Args[1], "0x" + llvm::utohexstr(*Result, true));
+  else
+    I.Vars.set(Args[1], std::to_string(*Result));
 }
 
 void addStringCommands(CommandTable &Table) {

@@ -23,7 +23,7 @@ public:
   Value subst() {
     // Blanks are not words, so `$(space)` shows only in how it is spelt.
     const Value From = arg(0), To = arg(1), Words = arg(2);
-    const StringRef UndeclaredUse =
+    const StringRef Blank =
         Args[1].contains_insensitive("space") || Args[1].ends_with(" ") ? " "
                                                                         : "";
     if (From.empty())
@@ -31,18 +31,17 @@ public:
         return literal(llvm::join(llvm::split(T[1], ' '), T[0]));
       });
     return R.apply({From, To}, [&](Texts T) {
-      return R.split(transform(Words,
-                               [&](StringRef Word) {
-                                 return R.Syms.edit(Word, [&](StringRef Plain) {
-                                   return T[0].empty()
-                                              ? Plain.str()
-                                              : llvm::join(
-                                                    llvm::split(Plain, T[0]),
-                                                    T[1].empty() ? UndeclaredUse
-                                                                 : T[1]);
-                                 });
-                               }),
-                     " ");
+      return R.split(
+          transform(Words,
+                    [&](StringRef Word) {
+                      return R.Syms.edit(Word, [&](StringRef Plain) {
+                        return T[0].empty()
+                                   ? Plain.str()
+                                   : llvm::join(llvm::split(Plain, T[0]),
+                                                T[1].empty() ? Blank : T[1]);
+                      });
+                    }),
+          " ");
     });
   }
 
@@ -221,6 +220,27 @@ public:
     });
   }
 
+  Value flavor() {
+    return R.apply(arg(0), [&](Texts Name) {
+      const MakeVariable &V = M.Vars.find(Name[0], true);
+      const Cond Defined = V.Defined | V.Passed.Given;
+      Value Result = under(
+          either(V.Simple - V.Passed.Given, "simple", "recursive"), Defined);
+      appendUnder(Result, literal("undefined"), !Defined);
+      return Result;
+    });
+  }
+
+  Value join() {
+    const Value Left = arg(0), Right = arg(1);
+    Value Result;
+    for (size_t At = 0; At < std::max(Left.size(), Right.size()) && R.step();
+         ++At)
+      llvm::append_range(Result, R.concat(R.slice(Left, At, At + 1),
+                                          R.slice(Right, At, At + 1)));
+    return Result;
+  }
+
   Value error() {
     const Value Message = arg(0);
     std::string Text;
@@ -360,8 +380,8 @@ std::optional<Value> Reader::callFunction(StringRef Text) {
       {"warning", {1, &Call::ignored}},
       {"file", {1, &Call::unknown}},
       {"value", {1, &Call::unknown}},
-      {"flavor", {1, &Call::unknown}},
-      {"join", {1, &Call::unknown}},
+      {"flavor", {1, &Call::flavor}},
+      {"join", {2, &Call::join}},
       {"let", {1, &Call::unknown}},
       {"intcmp", {1, &Call::unknown}}};
   const StringRef Name = Text.take_until(llvm::isSpace);

@@ -196,6 +196,8 @@ private:
     for (const auto &[Index, When] : N.Assignments) {
       const TargetAssignment &A = M.Graph.Assignments[Index];
       Saved.emplace_back(A.Name, M.Vars.find(A.Name, false));
+      // A target's own assignment counts even after an `override`.
+      M.Vars.All[A.Name].Overridden = Never;
       M.assign({{When, A.Name}}, A.Operator, A.Text, false);
     }
     for (const RecipeLine &Line : *Chosen.Commands)

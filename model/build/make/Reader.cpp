@@ -97,8 +97,12 @@ void Reader::when(Cond If, llvm::function_ref<void()> Body) {
 
 void Reader::assign(const Value &Names, StringRef Operator, StringRef Text,
                     bool Override) {
+  const auto Locked = [&](StringRef Name) {
+    const auto It = Vars.All.find(Name);
+    return Override || It == Vars.All.end() ? Never : It->second.Overridden;
+  };
   for (const Element &Name : Names)
-    when(Name.When, [&] {
+    when(Name.When - Locked(Name.Text), [&] {
       const bool IsWord = Text.rtrim().find_first_of("$ \t") == StringRef::npos;
       std::optional<Value> Default;
       if (!Override && Depth <= 1 &&
@@ -108,6 +112,7 @@ void Reader::assign(const Value &Names, StringRef Operator, StringRef Text,
       if (Override) {
         V.Words = R.select(V.Passed.Given, V.Passed.Text, V.Words);
         V.Passed.Given = V.Passed.Given - R.Path;
+        V.Overridden |= R.Path;
       }
       if (Operator == "=" || Operator == "?=") {
         Vars.setDeferred(V, Text,
@@ -338,7 +343,8 @@ private:
     } else if (directive(Line, "vpath")) {
       appendUnder(M.Graph.SearchPath, R.slice(M.expand(Line), 1), R.Path);
     } else if (directive(Line, "undefine")) {
-      M.assign(M.expand(Line), ":=", "", false);
+      for (const Element &Name : M.expand(Line))
+        M.when(Name.When, [&] { M.Vars.undefine(Name.Text); });
     } else {
       return directive(Line, "unexport");
     }

@@ -65,6 +65,13 @@ void Variables::setDeferred(MakeVariable &V, StringRef Text, Cond When) {
   V.Simple = V.Simple - When;
 }
 
+void Variables::undefine(StringRef Name) {
+  MakeVariable &V = prepare(Name, ":=", std::nullopt);
+  clear(V, R.Path);
+  V.Defined = V.Defined - R.Path;
+  V.Simple = V.Simple - R.Path;
+}
+
 std::optional<MakeVariable> Variables::bind(StringRef Name, Value Words) {
   const auto [It, New] = All.try_emplace(Name);
   MakeVariable Old = std::exchange(

@@ -13,6 +13,8 @@ struct MakeVariable {
   /// Where it is recursive, the texts that it is made of, not yet expanded.
   Value Deferred;
   Cond Defined = Never, Simple = Never;
+  /// Where `override` has set it, after which only another such line can.
+  Cond Overridden = Never;
   /// What the command line says, which wins where it is given.
   Setting Passed = {{}, Never};
   bool Exported = false;
@@ -35,6 +37,7 @@ public:
 
   void setSimple(MakeVariable &V, const Value &Words);
   void setDeferred(MakeVariable &V, llvm::StringRef Text, Cond When);
+  void undefine(llvm::StringRef Name);
   /// Binds a name whatever the configuration, and returns what it replaces.
   std::optional<MakeVariable> bind(llvm::StringRef Name, Value Words);
   void restore(llvm::StringRef Name, std::optional<MakeVariable> Old);

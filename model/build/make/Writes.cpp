@@ -170,8 +170,8 @@ private:
         continue;
       const bool Exists = R.Model.Generated.contains(Path);
       if (!Text || (Append && !Exists && !R.Files.locate(Path).empty()))
-        R.WrittenBlind.insert(Path);
-      if (R.WrittenBlind.contains(Path)) {
+        R.WrittenUnread.insert(Path);
+      if (R.WrittenUnread.contains(Path)) {
         R.Model.Generated.erase(Path);
         continue;
       }

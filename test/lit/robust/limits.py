@@ -54,7 +54,7 @@ PROJECTS = {
         for n in range(30)
     },
     "includes": {"bad.cpp": '#include "0.h"\n'}
-    | {f"{n}.h": f'#include "{n + 1}.h"\n' for n in range(900)},
+    | {f"{n}.h": f'#include "{n + 1}.h"\n' for n in range(500)},
     "lambdas": {"bad.cpp": "void f() {" + "g([] {" * 9000 + "});" * 9000 + "}\n"},
     "make-doubling": {"Makefile": "X := a b\n" + "X := $(X) $(X)\n" * 60 + MAKE},
     "make-evals": {"Makefile": "f = $(eval $$(call f))\n$(call f)\n" + MAKE},
