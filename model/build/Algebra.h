@@ -1,4 +1,10 @@
 // String and list operations on values, shared by the CMake and Make readers.
+//
+// Each gives, in every configuration, what the plain operation would give
+// there. If X is `a` where A holds, followed by `b`, then:
+//
+//   length(X)       is "2" where A, and "1" where !A
+//   slice(X, 0, 1)  is "a" where A, and "b" where !A
 
 #ifndef EVERYFLAG_MODEL_BUILD_ALGEBRA_H
 #define EVERYFLAG_MODEL_BUILD_ALGEBRA_H

@@ -1,4 +1,9 @@
 // What one build of a project compiles, and how, in all configurations at once.
+//
+// It is like a compile_commands.json in which each entry, and each flag, has a
+// condition:
+//
+//   gpu.cu, for the target app, where USE_CUDA, with -DTRACE where TRACE=ON
 
 #ifndef EVERYFLAG_MODEL_BUILD_BUILDMODEL_H
 #define EVERYFLAG_MODEL_BUILD_BUILDMODEL_H

@@ -1,5 +1,6 @@
 #include "model/build/Options.h"
 
+#include "model/support/Invariant.h"
 #include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -83,6 +84,9 @@ static Option &addWordList(Reading &R, StringRef Name,
 }
 
 static Setting settingOf(Reading &R, const Option &O) {
+  EVERYFLAG_INVARIANT(O.Variables.size() ==
+                          (O.Separator.empty() ? 1 : O.Values.size()),
+                      "an option has one variable, or one for each word");
   Setting Result{{}, Never};
   for (const VariableId Id : O.Variables)
     Result.Given |= !R.L.atDefault(Id);

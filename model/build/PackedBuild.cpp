@@ -2,6 +2,7 @@
 
 #include "model/build/BuildSystem.h"
 #include "model/support/Archive.h"
+#include "model/support/Invariant.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
@@ -122,6 +123,9 @@ BuildModel unpackBuild(llvm::StringRef Bytes) {
   std::vector<std::shared_ptr<const Flags>> Commands;
   for (Unit &U : Build.Units) {
     const auto Number = In.next<size_t>();
+    EVERYFLAG_INVARIANT(
+        Number <= Commands.size(),
+        "commands are numbered in the order of their first use");
     if (Number == Commands.size())
       Commands.push_back(std::make_shared<Flags>(In.next<Flags>()));
     U.Command = Commands[Number];

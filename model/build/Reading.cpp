@@ -1,6 +1,7 @@
 #include "model/build/Reading.h"
 
 #include "model/build/Machine.h"
+#include "model/support/Invariant.h"
 #include <filesystem>
 
 using llvm::StringRef;
@@ -108,6 +109,7 @@ bool Reading::step() {
 llvm::Error Reading::finish() {
   if (Failure)
     return llvm::createStringError(*Failure);
+  EVERYFLAG_INVARIANT(Path.isTrue(), "each arm that was entered has been left");
   for (const auto [Bit, When] : llvm::enumerate(Model.UnreadByFact))
     When = whereTouched(Model.Unread, static_cast<Facts>(1U << Bit));
   Cond All = Model.Valid = machineExists(L);
@@ -150,6 +152,7 @@ void Reading::addUnit(StringRef Source, StringRef Target, Cond When,
   const StringRef Found =
       Model.Generated.contains(Source.str()) ? Source : Files.locate(Source);
   if (!Found.empty()) {
+    EVERYFLAG_INVARIANT(Command != nullptr, "each unit has a command");
     Model.Units.push_back(
         {Found.str(), targetName(Target), When, std::move(Command)});
     return;

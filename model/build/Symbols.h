@@ -1,4 +1,11 @@
 // Stand-ins, inside a string, for text that reading the build cannot give.
+//
+// After `ARCH := $(shell detect)`, the flag `-arch=sm_$(ARCH)` is the text
+// "-arch=sm_" and a symbol. Whether ARCH equals 80 is then a variable of the
+// logic, and both arms of that test are read.
+//
+// A splice is a symbol for text that is known, but conditional. Ten conditional
+// appends to one string of flags are ten splices, and not 1,024 strings.
 
 #ifndef EVERYFLAG_MODEL_BUILD_SYMBOLS_H
 #define EVERYFLAG_MODEL_BUILD_SYMBOLS_H

@@ -1,4 +1,11 @@
 // What a build variable holds in all configurations at once.
+//
+//   set(SOURCES main.cpp)
+//   if(USE_CUDA)
+//     list(APPEND SOURCES gpu.cu)
+//   endif()
+//
+// This leaves the value {{Always, "main.cpp"}, {USE_CUDA, "gpu.cu"}}.
 
 #ifndef EVERYFLAG_MODEL_BUILD_VALUE_H
 #define EVERYFLAG_MODEL_BUILD_VALUE_H

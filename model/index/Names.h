@@ -1,4 +1,8 @@
 // Matches the uses of names with the declarations that could serve them.
+//
+// It goes by spelling and by the outline's guess at scopes. For `pool.size()`
+// it gives each declaration of `pool` that might be meant, with its arm. If all
+// of those arms can be off where the use is on, the use is a suspect.
 
 #ifndef EVERYFLAG_MODEL_INDEX_NAMES_H
 #define EVERYFLAG_MODEL_INDEX_NAMES_H

@@ -1,4 +1,8 @@
 // Where one unit has each file, and each arm, whichever `#include` brings it.
+//
+// If a.h includes pool.h under A, and b.h does so under B, the unit has pool.h
+// where `A || B`, although the second `#include` enters it only where `B &&
+// !A`.
 
 #ifndef EVERYFLAG_MODEL_INDEX_PRESENCE_H
 #define EVERYFLAG_MODEL_INDEX_PRESENCE_H

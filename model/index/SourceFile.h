@@ -1,4 +1,12 @@
 // One source file with all of its arms: what can be known without the build.
+//
+//   #if A      opens arm 1
+//   #elif B    opens arm 2, the next in the same chain
+//   #ifdef C   opens arm 3, whose parent is arm 2
+//   #endif
+//   #endif
+//
+// Arm 0 is the whole file. Where an arm is compiled is for a Visit to say.
 
 #ifndef EVERYFLAG_MODEL_INDEX_SOURCEFILE_H
 #define EVERYFLAG_MODEL_INDEX_SOURCEFILE_H

@@ -3,6 +3,7 @@
 #include "llvm/ADT/BitVector.h"
 
 #include "model/index/preprocessor/Expression.h"
+#include "model/support/Invariant.h"
 #include "llvm/Support/Path.h"
 
 using llvm::ArrayRef;
@@ -142,6 +143,9 @@ Environment &SourceIndex::standalone() {
 }
 
 void SourceIndex::adopt(ArrayRef<const SourceFile *> Files) {
+  EVERYFLAG_INVARIANT(
+      Routes.empty(),
+      "routes are asked for only after the last file is adopted");
   const llvm::DenseSet<const SourceFile *> Unclaimed(Files.begin(),
                                                      Files.end());
   // Sources first: a header is best seen the way that they include it.

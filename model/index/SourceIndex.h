@@ -1,4 +1,9 @@
 // Every arm of every file that one build compiles, with its condition.
+//
+// A unit of the build is a Compilation here. Its root is the Visit of its
+// source, which leads to the visits of the headers. An arm is compiled where
+// the unit is built, each `#include` on the way is reached, and the arm's own
+// tests hold.
 
 #ifndef EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H
 #define EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H

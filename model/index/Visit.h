@@ -1,4 +1,8 @@
 // The preprocessor's passage through a file, in all configurations at once.
+//
+// A header that tests FAST has one visit for the units that are given -DFAST
+// under some option, and another for those that never are. Each says where each
+// of its arms is compiled.
 
 #ifndef EVERYFLAG_MODEL_INDEX_VISIT_H
 #define EVERYFLAG_MODEL_INDEX_VISIT_H

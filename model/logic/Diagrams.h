@@ -1,5 +1,9 @@
 // Decision diagrams, the canonical form of those conditions that have a small
 // one. They keep formulas from growing with a build script's length.
+//
+// After `if(A) set(X 1) else() set(X 1) endif()`, X is set where `A || !A`.
+// That formula has the same diagram as `true`, so Logic uses the older, smaller
+// node.
 
 #ifndef EVERYFLAG_MODEL_LOGIC_DIAGRAMS_H
 #define EVERYFLAG_MODEL_LOGIC_DIAGRAMS_H

@@ -1,5 +1,6 @@
 #include "model/logic/Logic.h"
 
+#include "model/support/Invariant.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -24,6 +25,8 @@ Cond Logic::flag(llvm::StringRef Name, VariableKind Kind, bool Usual) {
 }
 
 Cond Logic::atLeast(VariableId Id, int64_t Threshold) {
+  EVERYFLAG_INVARIANT(Id < Variables.size(),
+                      "a variable is declared before it is tested");
   if (Threshold <= 0)
     return Always;
   if (Threshold > Variables[Id].Max)
@@ -45,6 +48,8 @@ uint32_t Logic::add(const Node &N) {
     if (!New)
       return It->second ^ Sign;
   }
+  EVERYFLAG_INVARIANT(N.isAtom() || std::max(N.Left, N.Right) < Fresh,
+                      "a node comes after its children");
   Nodes.push_back(N);
   return Fresh;
 }
@@ -106,6 +111,8 @@ std::optional<Cond> Logic::mergeAtoms(uint32_t A, uint32_t B) {
 }
 
 Cond Logic::conjoin(uint32_t A, uint32_t B) {
+  EVERYFLAG_INVARIANT(A / 2 < Nodes.size() && B / 2 < Nodes.size(),
+                      "conditions of two builds are never combined");
   if (A > B)
     std::swap(A, B);
   if (A == B)

@@ -1,4 +1,14 @@
 // Conditions: shared formulas over options, probes and what could not be read.
+//
+// A condition says in which configurations something is so:
+//
+//   Cond Cuda = L.flag("USE_CUDA", VariableKind::Option);
+//   Cond New = L.atLeast(CudaVersion, 12);
+//   Cond Built = Cuda & !New;
+//
+// Each test is `variable >= threshold`, which covers switches, choices and
+// versions alike. A Cond is only a number in its build's Logic, so it is cheap
+// to copy, and means nothing in another build's.
 
 #ifndef EVERYFLAG_MODEL_LOGIC_LOGIC_H
 #define EVERYFLAG_MODEL_LOGIC_LOGIC_H

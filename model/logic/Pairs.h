@@ -1,4 +1,7 @@
 // Finds few configurations that between them have every pair of values.
+//
+// Three switches have eight configurations, but 000, 011, 101 and 110 already
+// show each two of them in all four ways. Call next() and cover() in turn.
 
 #ifndef EVERYFLAG_MODEL_LOGIC_PAIRS_H
 #define EVERYFLAG_MODEL_LOGIC_PAIRS_H

@@ -1,4 +1,10 @@
 // Answers whether conditions can hold, within a fixed background condition.
+//
+//   Solver S(L, Build.Valid);
+//   S.possible(Used, !Declared);   // does a valid configuration have both?
+//
+// A question goes to the decision diagrams, to sample configurations and to
+// unit propagation first. Only what those leave open needs a SAT search.
 
 #ifndef EVERYFLAG_MODEL_LOGIC_SOLVER_H
 #define EVERYFLAG_MODEL_LOGIC_SOLVER_H
@@ -23,7 +29,7 @@ public:
   /// While set, a question that only a SAT search could refute counts as
   /// possible. For callers that ask merely to keep formulas small.
   bool SkipsSearch = false;
-  /// The solver is also hasty once its effort has passed this.
+  /// It also skips the search once its effort has passed this.
   uint64_t SearchUntilEffort = UINT64_MAX;
   /// A measure of the work done so far that is the same on every machine.
   uint64_t effort() const { return Effort; }

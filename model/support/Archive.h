@@ -1,9 +1,13 @@
 // Turns plain data into bytes for the cache, and back. Only the program that
 // wrote them reads them.
+//
+//   std::string Bytes = pack(Names, Count);
+//   Unpacker(Bytes).get(std::tie(Names, Count));
 
 #ifndef EVERYFLAG_MODEL_SUPPORT_ARCHIVE_H
 #define EVERYFLAG_MODEL_SUPPORT_ARCHIVE_H
 
+#include "model/support/Invariant.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -102,6 +106,8 @@ public:
 
 private:
   llvm::StringRef take(size_t Count) {
+    EVERYFLAG_INVARIANT(Count <= Rest.size(),
+                        "no more is unpacked than was packed");
     const llvm::StringRef Front = Rest.take_front(Count);
     Rest = Rest.substr(Count);
     return Front;

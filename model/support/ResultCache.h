@@ -1,4 +1,8 @@
 // Keeps a result for as long as all that was read for it stays the same.
+//
+// The tree notes each file that is read. A result is stored with a hash of
+// each, so an edit to main.cpp keeps the builds' models and drops the findings.
+// A new or deleted file drops both, since a glob could have seen it.
 
 #ifndef EVERYFLAG_MODEL_SUPPORT_RESULTCACHE_H
 #define EVERYFLAG_MODEL_SUPPORT_RESULTCACHE_H

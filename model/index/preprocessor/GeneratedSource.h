@@ -1,5 +1,8 @@
 // Turns a file that the build writes into one source text for all
 // configurations, so that nothing after this treats it specially.
+//
+// The template line `#cmakedefine FAST` becomes `#define FAST` under an `#if`
+// that stands for the option, and `#undef FAST` under the opposite one.
 
 #ifndef EVERYFLAG_MODEL_INDEX_PREPROCESSOR_GENERATEDSOURCE_H
 #define EVERYFLAG_MODEL_INDEX_PREPROCESSOR_GENERATEDSOURCE_H

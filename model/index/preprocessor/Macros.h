@@ -1,4 +1,10 @@
 // What a macro stands for in all configurations at once.
+//
+//   #if FAST
+//   #define LEVEL 3
+//   #endif
+//
+// After this the state of LEVEL has one entry: the body `3`, where FAST holds.
 
 #ifndef EVERYFLAG_MODEL_INDEX_PREPROCESSOR_MACROS_H
 #define EVERYFLAG_MODEL_INDEX_PREPROCESSOR_MACROS_H

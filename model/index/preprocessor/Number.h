@@ -1,4 +1,7 @@
 // The value of a preprocessor expression in all configurations at once.
+//
+// If N is 4 where A holds and undefined elsewhere, `N + 1` has two terms: 5
+// where A, and 1 where !A.
 
 #ifndef EVERYFLAG_MODEL_INDEX_PREPROCESSOR_NUMBER_H
 #define EVERYFLAG_MODEL_INDEX_PREPROCESSOR_NUMBER_H

@@ -2,6 +2,7 @@
 
 #include "model/index/preprocessor/Expression.h"
 #include "model/index/preprocessor/Predefined.h"
+#include "model/support/Invariant.h"
 #include "llvm/Support/Path.h"
 
 using llvm::ArrayRef;
@@ -80,7 +81,7 @@ Visit *Walker::enter(const SourceFile &File, Cond &When) {
       return nullptr;
     When = Unseen;
   }
-  const Memo *Known = recall(File, When);
+  const Memo *Known = findReusable(File, When);
   const Memo &M = Known ? *Known : walkAnew(File, When);
   if (Frames.size() > 1)
     Frames.back().Headers.insert_range(M.Headers);
@@ -89,7 +90,7 @@ Visit *Walker::enter(const SourceFile &File, Cond &When) {
   return M.Result;
 }
 
-const Walker::Memo *Walker::recall(const SourceFile &File, Cond When) {
+const Walker::Memo *Walker::findReusable(const SourceFile &File, Cond When) {
   for (const Memo &M : llvm::reverse(Memos[&File]))
     if (llvm::all_of(M.Reads,
                      [&](const auto &R) {
@@ -154,6 +155,11 @@ Visit *Walker::walk(const SourceFile &File, bool IsMain) {
     }
   }
   V.Id = Visits.size();
+  EVERYFLAG_INVARIANT(llvm::all_of(V.Inclusions,
+                                   [&](const Inclusion &I) {
+                                     return !I.Inner || I.Inner->Id < V.Id;
+                                   }),
+                      "a visit comes after those inside it");
   return &Visits.emplace_back(std::move(V));
 }
 

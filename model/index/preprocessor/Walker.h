@@ -56,7 +56,7 @@ private:
 
   /// Narrows \p When to where the file's guard lets it in.
   Visit *enter(const SourceFile &File, Cond &When);
-  const Memo *recall(const SourceFile &File, Cond When);
+  const Memo *findReusable(const SourceFile &File, Cond When);
   const Memo &walkAnew(const SourceFile &File, Cond When);
   Visit *walk(const SourceFile &File, bool IsMain);
   Cond test(Visit &V, const Directive &D);
