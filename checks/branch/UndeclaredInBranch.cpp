@@ -17,7 +17,8 @@ constexpr Exemption NeverDeclared{
     "use must mean another one."};
 constexpr Exemption RefusedConfiguration{
     "refused-configuration",
-    "The configurations without the declaration stop at an `#error`, or are "
+    "The configurations without the declaration stop at an `#error` or a "
+    "failed `static_assert`, or are "
     "for a platform that no source mentions."};
 constexpr Exemption UnbuiltFile{
     "unbuilt-file",
@@ -128,7 +129,8 @@ void examine(Context &C, IndexedBuild &Build, const UndeclaredUse &U) {
                        Limit::UnknownsGrowth);
   const Cond When = C.withoutExcused(
       S, Build.compiling(), U.Used - U.Declared,
-      {{&NeedsUnknown, *MayBeDeclared},
+      {{&RefusedConfiguration, whereAssertionStops(U)},
+       {&NeedsUnknown, *MayBeDeclared},
        {&UsersCompiler, whereUsersCompilerDeclares(*MayBeDeclared, Build)},
        {&HandDefinedMacro, whereDefinedByHand(U, Build)}});
   if (When.isFalse())

@@ -1,10 +1,17 @@
 // String and list operations on values, shared by the CMake and Make readers.
+//
+// Each gives, in every configuration, what the plain operation would give
+// there. If X is `a` where A holds, followed by `b`, then:
+//
+//   length(X)       is "2" where A, and "1" where !A
+//   slice(X, 0, 1)  is "a" where A, and "b" where !A
 
 #ifndef EVERYFLAG_MODEL_BUILD_ALGEBRA_H
 #define EVERYFLAG_MODEL_BUILD_ALGEBRA_H
 
 #include "model/build/Symbols.h"
 #include "model/logic/Solver.h"
+#include "model/support/Limits.h"
 
 namespace everyflag {
 
@@ -19,11 +26,12 @@ struct Case {
 class Algebra {
 public:
   /// Past this many alternatives a string is unknown. Lists have no such limit.
-  static constexpr size_t MaxAlternatives = 256;
+  static size_t maxAlternatives() { return limit(Limit::Alternatives); }
 
   /// \p Separator joins a list into a string.
   Algebra(Logic &L, char Separator)
       : L(L), S(L), Syms(L), Separator(Separator) {}
+  virtual ~Algebra() = default;
 
   Logic &L;
   Solver S;
@@ -67,6 +75,9 @@ public:
   Cond isEmpty(const Value &V);
   Cond equal(const Value &A, const Value &B);
   Cond hasElement(const Value &List, llvm::StringRef Item);
+
+  /// Is told when a value is given up for an unknown.
+  virtual void noteTooLarge(Limit /*Reached*/) {}
 
 private:
   struct Ends {

@@ -1,6 +1,7 @@
 #include "model/build/Reading.h"
 
 #include "model/build/Machine.h"
+#include "model/support/Invariant.h"
 #include <filesystem>
 
 using llvm::StringRef;
@@ -64,6 +65,23 @@ void Reading::fail(const Place &Where, const llvm::Twine &Message) {
             .str();
 }
 
+std::optional<StringRef> Reading::readBuildFile(StringRef File) {
+  auto Text = Files.read(File);
+  if (Text)
+    return *Text;
+  const Unchecked Why{
+      {File.str()}, llvm::toString(Text.takeError()), Files.limitOn(File)};
+  fail(Why.Where, Why.text());
+  return std::nullopt;
+}
+
+void Reading::noteTooLarge(Limit Reached) {
+  skip(Reached == Limit::Alternatives
+           ? "a value here has too many alternatives, so it is unknown"
+           : "a value here is too large, so its end is unknown",
+       Facts::None, Reached);
+}
+
 Value Reading::bounded(StringRef Name, Value V) {
   constexpr size_t BytesOfElement = 32;
   size_t Bytes = 0;
@@ -91,6 +109,7 @@ bool Reading::step() {
 llvm::Error Reading::finish() {
   if (Failure)
     return llvm::createStringError(*Failure);
+  EVERYFLAG_INVARIANT(Path.isTrue(), "each arm that was entered has been left");
   for (const auto [Bit, When] : llvm::enumerate(Model.UnreadByFact))
     When = whereTouched(Model.Unread, static_cast<Facts>(1U << Bit));
   Cond All = Model.Valid = machineExists(L);
@@ -133,6 +152,7 @@ void Reading::addUnit(StringRef Source, StringRef Target, Cond When,
   const StringRef Found =
       Model.Generated.contains(Source.str()) ? Source : Files.locate(Source);
   if (!Found.empty()) {
+    EVERYFLAG_INVARIANT(Command != nullptr, "each unit has a command");
     Model.Units.push_back(
         {Found.str(), targetName(Target), When, std::move(Command)});
     return;

@@ -8,6 +8,11 @@ using namespace clang;
 namespace everyflag {
 namespace {
 
+/// In a template, the arguments of `T x(a, b)` are an expression with no type.
+bool isBoolean(const clang::Expr &E) {
+  return !E.getType().isNull() && E.getType()->isBooleanType();
+}
+
 /// Works out expressions from the value of one kind, through predicates too.
 class KindEvaluator {
 public:
@@ -45,12 +50,10 @@ public:
       if (!Part)
         return;
       const Expr *Held = Names.valueOf(Part);
-      Found |=
-          Names.of(Part) == Kind ||
-          (Held && Held->getType()->isBooleanType() && dependsOnKind(Held));
-      if (const auto Call = asCall(S); Call &&
-                                       Part->getType()->isBooleanType() &&
-                                       !isa<CXXOperatorCallExpr>(S))
+      Found |= Names.of(Part) == Kind ||
+               (Held && isBoolean(*Held) && dependsOnKind(Held));
+      if (const auto Call = asCall(S);
+          Call && isBoolean(*Part) && !isa<CXXOperatorCallExpr>(S))
         Found |= isOwner(Call->Receiver) ||
                  llvm::any_of(Call->Arguments,
                               [&](const Expr *A) { return isOwner(A); });

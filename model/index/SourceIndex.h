@@ -1,4 +1,9 @@
 // Every arm of every file that one build compiles, with its condition.
+//
+// A unit of the build is a Compilation here. Its root is the Visit of its
+// source, which leads to the visits of the headers. An arm is compiled where
+// the unit is built, each `#include` on the way is reached, and the arm's own
+// tests hold.
 
 #ifndef EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H
 #define EVERYFLAG_MODEL_INDEX_SOURCEINDEX_H
@@ -49,7 +54,10 @@ public:
   /// folders of this build.
   void adopt(llvm::ArrayRef<const SourceFile *> Files);
   /// Whether the includes took too much work to follow them all.
-  bool isPartial() const { return Preprocessor.isExhausted(); }
+  bool isPartial() const { return limitReached().has_value(); }
+  std::optional<Limit> limitReached() const {
+    return Preprocessor.limitReached();
+  }
 
   BuildScope Scope;
 

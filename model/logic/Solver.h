@@ -1,4 +1,10 @@
 // Answers whether conditions can hold, within a fixed background condition.
+//
+//   Solver S(L, Build.Valid);
+//   S.possible(Used, !Declared);   // does a valid configuration have both?
+//
+// A question goes to the decision diagrams, to sample configurations and to
+// unit propagation first. Only what those leave open needs a SAT search.
 
 #ifndef EVERYFLAG_MODEL_LOGIC_SOLVER_H
 #define EVERYFLAG_MODEL_LOGIC_SOLVER_H
@@ -12,10 +18,6 @@ namespace everyflag {
 
 class Solver {
 public:
-  /// Past this many conflicts a question counts as possible, with no example.
-  /// Where one is that hard many are, so later ones get fewer.
-  static constexpr int MaxConflicts = 100000, LaterConflicts = 1000;
-
   explicit Solver(Logic &L, Cond Background = Always);
   ~Solver();
   Solver(const Solver &) = delete;
@@ -27,11 +29,13 @@ public:
   /// While set, a question that only a SAT search could refute counts as
   /// possible. For callers that ask merely to keep formulas small.
   bool SkipsSearch = false;
-  /// The solver is also hasty once its effort has passed this.
+  /// It also skips the search once its effort has passed this.
   uint64_t SearchUntilEffort = UINT64_MAX;
   /// A measure of the work done so far that is the same on every machine.
   uint64_t effort() const { return Effort; }
 
+  /// A question that takes more than Limit::SolverConflicts counts as possible,
+  /// and solve() has no example for it. Logic::Undecided counts those.
   bool possible(Cond A, Cond B = Always);
   bool implies(Cond A, Cond B) { return !possible(A, !B); }
   /// A constant if \p Given decides \p C, and otherwise \p C.

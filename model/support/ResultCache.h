@@ -1,4 +1,8 @@
 // Keeps a result for as long as all that was read for it stays the same.
+//
+// The tree notes each file that is read. A result is stored with a hash of
+// each, so an edit to main.cpp keeps the builds' models and drops the findings.
+// A new or deleted file drops both, since a glob could have seen it.
 
 #ifndef EVERYFLAG_MODEL_SUPPORT_RESULTCACHE_H
 #define EVERYFLAG_MODEL_SUPPORT_RESULTCACHE_H
@@ -10,8 +14,8 @@ namespace everyflag {
 
 class ResultCache {
 public:
-  /// \p Key has all that the result depends on besides the tree. With an empty
-  /// one nothing is kept.
+  /// \p Key has all that the result depends on besides the tree and the limits.
+  /// With an empty one nothing is kept.
   ResultCache(const Cache &Kept, Tree &Files, const std::string &Key);
 
   std::optional<std::string> load() const;

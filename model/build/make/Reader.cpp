@@ -44,10 +44,19 @@ void read(Reading &R) {
     if (M.Graph.Explicit.contains(Name))
       R.Model.TestGoal = Name;
   if (R.Surveyed.Complete) {
+    if (!R.Surveyed.FirstGoalLeftOut.empty() &&
+        !R.Pinned.contains("MAKECMDGOALS"))
+      R.skip("there are too many goals to check " +
+                 R.targetName(R.Surveyed.FirstGoalLeftOut) + " and later ones",
+             Facts::None, Limit::MakeGoals);
     makeGoals(M, Goal);
     return joinBinaries(R);
   }
   Goals.Choices = findOtherGoals(M);
+  if (Goals.Choices.size() > limit(Limit::MakeGoals)) {
+    R.Surveyed.FirstGoalLeftOut = Goals.Choices.back();
+    Goals.Choices.pop_back();
+  }
   Goals.Choices.insert(Goals.Choices.begin(), "");
 }
 
@@ -88,8 +97,12 @@ void Reader::when(Cond If, llvm::function_ref<void()> Body) {
 
 void Reader::assign(const Value &Names, StringRef Operator, StringRef Text,
                     bool Override) {
+  const auto Locked = [&](StringRef Name) {
+    const auto It = Vars.All.find(Name);
+    return Override || It == Vars.All.end() ? Never : It->second.Overridden;
+  };
   for (const Element &Name : Names)
-    when(Name.When, [&] {
+    when(Name.When - Locked(Name.Text), [&] {
       const bool IsWord = Text.rtrim().find_first_of("$ \t") == StringRef::npos;
       std::optional<Value> Default;
       if (!Override && Depth <= 1 &&
@@ -99,6 +112,7 @@ void Reader::assign(const Value &Names, StringRef Operator, StringRef Text,
       if (Override) {
         V.Words = R.select(V.Passed.Given, V.Passed.Text, V.Words);
         V.Passed.Given = V.Passed.Given - R.Path;
+        V.Overridden |= R.Path;
       }
       if (Operator == "=" || Operator == "?=") {
         Vars.setDeferred(V, Text,
@@ -329,7 +343,8 @@ private:
     } else if (directive(Line, "vpath")) {
       appendUnder(M.Graph.SearchPath, R.slice(M.expand(Line), 1), R.Path);
     } else if (directive(Line, "undefine")) {
-      M.assign(M.expand(Line), ":=", "", false);
+      for (const Element &Name : M.expand(Line))
+        M.when(Name.When, [&] { M.Vars.undefine(Name.Text); });
     } else {
       return directive(Line, "unexport");
     }
@@ -445,9 +460,9 @@ void Reader::readText(StringRef Text, bool Counted) {
 }
 
 void Reader::readFile(StringRef Path) {
-  auto Text = R.Files.read(Path);
+  const auto Text = R.readBuildFile(Path);
   if (!Text)
-    return R.fail({Path.str()}, llvm::toString(Text.takeError()));
+    return;
   if (!Expanding.insert(Path).second)
     return skipText("this file includes itself");
   R.Model.FilesRead.insert(Path);

@@ -113,8 +113,10 @@ private:
 
   Printed print(llvm::ArrayRef<Element> Args, bool Formats) {
     const auto Cases = R.cases(Args.vec());
-    if (!Cases)
+    if (!Cases) {
+      R.noteTooLarge(Limit::Alternatives);
       return std::nullopt;
+    }
     GeneratedFile Result{Always, R.Here, {}};
     for (const Case &C : *Cases) {
       std::string Text = llvm::join(C.Items, " ");
@@ -168,8 +170,8 @@ private:
         continue;
       const bool Exists = R.Model.Generated.contains(Path);
       if (!Text || (Append && !Exists && !R.Files.locate(Path).empty()))
-        R.WrittenBlind.insert(Path);
-      if (R.WrittenBlind.contains(Path)) {
+        R.WrittenUnread.insert(Path);
+      if (R.WrittenUnread.contains(Path)) {
         R.Model.Generated.erase(Path);
         continue;
       }

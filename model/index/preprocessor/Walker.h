@@ -14,16 +14,13 @@ namespace everyflag {
 /// condition: a header that ten back ends reach first is still walked once.
 class Walker {
 public:
-  static constexpr unsigned MaxIncludeDepth = 200;
-  /// How often a file without a guard can be inside itself.
-  static constexpr unsigned MaxSelfInclusions = 2;
-
   Walker(BuildScope &Scope, std::deque<Visit> &Visits)
       : Scope(Scope), Visits(Visits) {}
 
   Visit *walkUnit(const SourceFile &Main, Environment &Start);
-  /// Once it is, no more headers are entered.
-  bool isExhausted() const;
+  /// The limit on work that it is past, if any. Then no more headers are
+  /// entered.
+  std::optional<Limit> limitReached() const;
   /// A macro at the end of the last unit.
   const MacroState *current(Name Macro) { return read(Macro); }
 
@@ -59,7 +56,7 @@ private:
 
   /// Narrows \p When to where the file's guard lets it in.
   Visit *enter(const SourceFile &File, Cond &When);
-  const Memo *recall(const SourceFile &File, Cond When);
+  const Memo *findReusable(const SourceFile &File, Cond When);
   const Memo &walkAnew(const SourceFile &File, Cond When);
   Visit *walk(const SourceFile &File, bool IsMain);
   Cond test(Visit &V, const Directive &D);

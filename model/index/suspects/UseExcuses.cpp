@@ -111,6 +111,19 @@ Cond whereUsersCompilerDeclares(Cond Declared, IndexedBuild &Build) {
   return Result;
 }
 
+Cond whereAssertionStops(const UndeclaredUse &Use) {
+  const SourceFile &File = *Use.At->File;
+  Cond Result = Never;
+  for (const Declarer *D : Use.Nearby)
+    for (uint32_t Arm = D->File == &File ? D->Arm : 0; Arm != 0;
+         Arm = File.nextInChain(Arm))
+      if (const llvm::ArrayRef<Token> Code = File.codeIn(Arm);
+          Code.size() > 2 && Code[0].is(tok::kw_static_assert) &&
+          (Code[2].is(tok::kw_false) || Code[2].text() == "0"))
+        Result |= Use.At->Arms[Arm];
+  return Result;
+}
+
 Cond whereHeaderUnwritten(const Compilation &Unit, const IndexedBuild &Build) {
   Cond Result = Never;
   for (const Reached &R : Unit.visits())

@@ -32,6 +32,10 @@ std::optional<Cond> whereUnknownsDeclare(const UndeclaredUse &Use,
 /// Where the user may name a GPU compiler with which \p Declared holds.
 Cond whereUsersCompilerDeclares(Cond Declared, IndexedBuild &Build);
 
+/// Where `static_assert(false)` stands in place of a declaration, as an
+/// `#error` would.
+Cond whereAssertionStops(const UndeclaredUse &Use);
+
 /// Where the unit looks in vain for a header that the build writes in other
 /// configurations.
 Cond whereHeaderUnwritten(const Compilation &Unit, const IndexedBuild &Build);
