@@ -105,6 +105,7 @@ private:
 
   Value withoutPositions() {
     std::vector<std::string> Texts;
+    Texts.reserve(Args.size());
     for (size_t Index = 0; Index < Args.size(); ++Index)
       Texts.push_back(constant(Args, Index).str());
     const auto Removed = positions(Texts);
