@@ -26,7 +26,9 @@ void Context::run(llvm::ArrayRef<const Check *> Checks) {
           {{Build->Model.File.empty() ? Subject.Code.Files.root()
                                       : Build->Model.File},
            "some conditions are too hard for the solver, so findings that "
-           "depend on them are missing"});
+           "depend on them are missing",
+           Limit::SolverConflicts});
+  llvm::append_range(Results.Skipped, Subject.names().Skipped);
   Results.Compiled = std::move(Clang.Compiled);
   Results.Failure = Clang.Failure;
   Results.GaveUpParse = Clang.GaveUpParse;

@@ -71,6 +71,7 @@ public:
   /// Whether `why` asks about a line of this file. Only then is it worth any
   /// work to tell which exemption drops a suspect.
   bool isWatched(const SourceFile &File) const;
+  bool watchesAnyLine() const { return !Clang.Watched.File.empty(); }
   /// \p Why has to be among the check's exemptions, or a shared one.
   void drop(const Suspect &S, const Exemption &Why);
   /// Drops \p S if its example is not certain, and says whether it did.

@@ -79,11 +79,11 @@ void report(Context &C, const Evidence &Proof, const UndeclaredUse &U,
          "used by this macro"});
 }
 
-/// A header that is not read, and that the witness includes and the nearest
-/// configuration with the declaration does not. It may take its place.
-std::optional<std::string> replacementHeader(IndexedBuild &Build,
-                                             const UndeclaredUse &U,
-                                             const Answer &A) {
+/// A header that is not read may take the declaration's place, if the witness
+/// includes it and the nearest configuration with the declaration does not.
+std::optional<std::string>
+objection(IndexedBuild &Build, const UndeclaredUse &U, const Witness &Example,
+          const std::optional<Configuration> &Control) {
   const bool OthersMayDeclare =
       !isInScopeOfProject(U) ||
       (U.What->IsUnqualified && U.What->Locals.empty()) ||
@@ -92,29 +92,38 @@ std::optional<std::string> replacementHeader(IndexedBuild &Build,
   if (!OthersMayDeclare)
     return std::nullopt;
   // Without a control, only another target's flags turn the declaration on.
-  const auto Nearest = A.Control ? A.Control
-                                 : findNearest(Build.Index.Scope.S, U.Declared,
-                                               A.Example.Values);
+  const auto Nearest =
+      Control ? Control
+              : findNearest(Build.Index.Scope.S, U.Declared, Example.Values);
   const std::vector<std::string> Anyway =
       Nearest ? unreadHeaders(Build.Index, *U.In, *Nearest)
               : std::vector<std::string>();
-  for (std::string &Header :
-       unreadHeaders(Build.Index, *U.In, A.Example.Values))
+  for (const std::string &Header :
+       unreadHeaders(Build.Index, *U.In, Example.Values))
     if (!llvm::is_contained(Anyway, Header))
-      return std::move(Header);
+      return "that depends on " + Header + ", which is not read";
   return std::nullopt;
 }
 
 void conclude(Context &C, IndexedBuild &Build, const UndeclaredUse &U,
               const Answer &A) {
-  if (const auto Header = replacementHeader(Build, U, A))
-    return C.leaveOpen(suspectOf(U),
-                       "that depends on " + *Header + ", which is not read");
   Evidence Proof{&Build, U.Used - U.Declared, A.Example, U.At, U.In};
   Proof.From = Basis::Clang;
   if (!isInScopeOfProject(U))
     Proof.doubtUnreadHeaders();
   report(C, Proof, U, A.Offset);
+}
+
+/// The tokens tell a local's scope well, and seldom whose member a name is.
+Odds oddsOf(const UndeclaredUse &U) {
+  if (!U.What->Locals.empty())
+    return Odds::Good;
+  return llvm::any_of(U.Nearby,
+                      [&](const Declarer *D) {
+                        return D->File == U.At->File || D->In != Scope::Class;
+                      })
+             ? Odds::Fair
+             : Odds::Long;
 }
 
 void examine(Context &C, IndexedBuild &Build, const UndeclaredUse &U) {
@@ -147,6 +156,11 @@ void examine(Context &C, IndexedBuild &Build, const UndeclaredUse &U) {
             .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
                                    &U.In->Start->Command),
             .Control = U.Used & U.Declared,
+            .Objection =
+                [&Build, U](const Witness &Example, const auto &Control) {
+                  return objection(Build, U, Example, Control);
+                },
+            .Chance = oddsOf(U),
             // One missing declaration is one finding, however often it is used.
             .Cause = causeOf(U.What->Word, U.Nearby.front())},
            [&C, &Build, U](const Answer &A) { conclude(C, Build, U, A); });
@@ -179,12 +193,6 @@ std::vector<UndeclaredUse> findSuspects(Context &C, IndexedBuild &Build) {
   llvm::stable_sort(Uses, [](const UndeclaredUse &A, const UndeclaredUse &B) {
     return std::tie(A.At->File->Path, A.What->Offsets.front()) <
            std::tie(B.At->File->Path, B.What->Offsets.front());
-  });
-  // The least likely is a member of a class that the tokens do not tell.
-  std::ranges::stable_partition(Uses, [](const UndeclaredUse &U) {
-    return llvm::any_of(U.Nearby, [&](const Declarer *D) {
-      return D->File == U.At->File || D->In != Scope::Class;
-    });
   });
   return Uses;
 }

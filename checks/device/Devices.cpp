@@ -83,8 +83,6 @@ void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &)) {
   });
 }
 
-bool isExplaining(const Context &C) { return !C.Clang.Watched.File.empty(); }
-
 /// When the rest of a finding's path is compiled.
 static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
   Cond All = Always;

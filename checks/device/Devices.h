@@ -23,10 +23,6 @@ struct DeviceModel {
 /// then left open, unless an earlier check left it open.
 void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &));
 
-/// Whether `why` is asking. A call in one file can be reported in another, so
-/// it does not matter which file it asks about.
-bool isExplaining(const Context &C);
-
 /// Reports at a call, for each build that compiles it. Notes with no place, or
 /// on a line that was named before, are left out.
 void reportCall(Context &C, Basis From, const Place &Where,

@@ -79,7 +79,7 @@ void analyse(Context &C, DeviceModel &Model) {
   std::vector<std::pair<Suspect, const Exemption *>> Excused;
   Code.forEachSelecting([&](const Script &Function) {
     const Exemption *Why = WhoCounts(Function);
-    if (Why && !isExplaining(C))
+    if (Why && !C.watchesAnyLine())
       return;
     Ordinals Observer;
     StoppedReplays OfExcused;

@@ -93,7 +93,8 @@ void examine(Context &C, const Selections &Known, const Selection &S) {
                           Found->Notes);
       Excuse = Excuse ? Excuse : Found->Excuse;
     }
-  if (!Excuse && isExplaining(C) && Known.hostKindAt(S, /*TrustNames=*/false))
+  if (!Excuse && C.watchesAnyLine() &&
+      Known.hostKindAt(S, /*TrustNames=*/false))
     Excuse = &NamedForDevices;
   if (Excuse)
     C.drop({S.At->Where, "'" + S.Index->Text +

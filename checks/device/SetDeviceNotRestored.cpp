@@ -9,6 +9,10 @@ constexpr Exemption EntryPoint{
     "entry-point",
     "The function is `main`, which has no caller, or a lambda, which is "
     "usually a thread's body or part of the function around it."};
+constexpr Exemption PassedAsValue{
+    "passed-as-value",
+    "The function is handed to other code, as a thread's body or a job is, so "
+    "the current device may be its own."};
 constexpr Exemption OnlySelects{"only-selects",
                                 "The function does no work on the device that "
                                 "it selects, so selecting is its job."};
@@ -85,6 +89,18 @@ const Restoration *habitAround(const Restoration &Own,
   return nullptr;
 }
 
+/// As in `launch(job, work)`, where `work` is not called.
+bool isPassedAsValue(const Sources &Code, Name Function) {
+  return llvm::any_of(Code.all(), [&](const SourceFile *File) {
+    for (uint32_t P = 1; P < File->Code.size(); ++P)
+      if (File->Code[P].Word == Function &&
+          File->Code[P - 1].is(tok::l_paren, tok::comma, tok::amp) &&
+          File->token(P + 1).is(tok::r_paren, tok::comma))
+        return true;
+    return false;
+  });
+}
+
 void examine(Context &C, const Restoration &Own,
              llvm::ArrayRef<Restoration> All) {
   const bool Tries = Own.PutsBack.Line != 0 || Own.ForgetsSaved;
@@ -108,6 +124,10 @@ void examine(Context &C, const Restoration &Own,
                {Saves});
   else if (const Exemption *Why = whyHabitDoesNotApply(Own))
     C.drop(S, *Why);
+  else if (Own.Function->Class.empty() &&
+           isPassedAsValue(C.Subject.Code,
+                           C.Subject.Code.Words.name(Own.Function->Name)))
+    C.drop(S, PassedAsValue);
   else if (const Restoration *Example = habitAround(Own, All))
     reportCall(C, Basis::Heuristic, Own.Left,
                Name + " leaves this device selected for its caller, although "
@@ -157,7 +177,7 @@ if (isEmpty())
     .Run = run,
     .AsksClang = true,
     .Breaks = Breakage::Running,
-    .Exemptions = {&EntryPoint, &OnlySelects, &KeepsSavedDevice,
+    .Exemptions = {&EntryPoint, &PassedAsValue, &OnlySelects, &KeepsSavedDevice,
                    &CallersRestore, &DeviceZero, &NamedToSelect, &NotTheHabit},
 });
 

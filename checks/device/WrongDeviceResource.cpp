@@ -101,7 +101,7 @@ void analyse(Context &C, DeviceModel &Model) {
   const PlacementOptions Options{
       .PeerAccess = Words.hasSeen("cudaDeviceEnablePeerAccess") ||
                     Words.hasSeen("hipDeviceEnablePeerAccess"),
-      .WithExcused = isExplaining(C)};
+      .WithExcused = C.watchesAnyLine()};
   const std::vector<Misplacement> All =
       findMisplacements(Model.Code, Options, Model.Stopped);
   std::set<Place> Causes, Reported;

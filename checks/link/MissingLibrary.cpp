@@ -89,6 +89,8 @@ bool examine(Context &C, IndexedBuild &Build, const LinkSuspect &S,
             .When = When,
             .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
                                    &S.Unit->Start->Command),
+            // Most functions of a header are never emitted.
+            .Chance = S.Direct ? Odds::Fair : Odds::Long,
             .Cause = causeOf(S.Linked) + S.Library.str()},
            Conclude);
   return true;

@@ -68,7 +68,8 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
     if (Build->Index.isPartial())
       Code.Skipped.push_back({{Build->Model.File},
                               "following the includes of this build takes too "
-                              "much work, so it is left out"});
+                              "much work, so it is left out",
+                              Build->Index.limitReached()});
     else
       Builds.push_back(std::move(Build));
   }
@@ -111,7 +112,8 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
       Code.Skipped.push_back(
           {{Files.root()},
            "following the includes of files that no target builds takes too "
-           "much work, so some are not followed"});
+           "much work, so some are not followed",
+           Home->Index.limitReached()});
   }
 }
 

@@ -4,7 +4,7 @@
 // the limit there. The report then says how to lift it:
 //
 //   app.cpp:12: whether 'pool' is declared is left open: there are too many
-//   suspects to parse (--limit=parses=N raises the limit from 200)
+//   suspects to parse (--limit=parses=N raises the limit from 120)
 
 #ifndef EVERYFLAG_MODEL_SUPPORT_LIMITS_H
 #define EVERYFLAG_MODEL_SUPPORT_LIMITS_H

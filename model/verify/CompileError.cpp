@@ -112,7 +112,8 @@ static bool involvesStandIn(const clang::Diagnostic &Info) {
 void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                       const clang::Diagnostic &Info) {
   if (Level == clang::DiagnosticsEngine::Note) {
-    if (InError)
+    // The count of arguments is wrong whatever their types are.
+    if (InError && Info.getID() != diag::note_ovl_candidate_arity_one)
       Out.back().IsTainted = Out.back().IsTainted || involvesStandIn(Info);
     return;
   }

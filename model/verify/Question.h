@@ -56,6 +56,10 @@ public:
   virtual bool sharesParses() const { return true; }
 };
 
+/// How often suspects of a kind are real. Each waits for those with better
+/// odds.
+enum class Odds : uint8_t { Good, Fair, Long };
+
 struct Question {
   IndexedBuild *Build = nullptr;
   const Compilation *Unit = nullptr;
@@ -73,6 +77,13 @@ struct Question {
   /// example alone decides.
   Cond Control = Never;
 
+  /// Is given the example and its control once the first look shows the fault.
+  /// If it gives a reason why no parse could prove it, the answer is Unknown.
+  std::function<std::optional<std::string>(
+      const Witness &, const std::optional<Configuration> &)>
+      Objection = nullptr;
+
+  Odds Chance = Odds::Fair;
   /// Questions with one cause are asked in turn, until one is confirmed. Empty
   /// for a question that stands alone.
   std::string Cause = {};

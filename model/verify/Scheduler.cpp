@@ -16,17 +16,19 @@ Scheduler::Scheduler(llvm::ArrayRef<Question> Questions)
     if (!Q.Cause.empty())
       ByCause[Q.Cause].push_back(Index);
   }
-  llvm::MapVector<std::pair<llvm::StringRef, const IndexedBuild *>,
-                  std::deque<size_t>>
-      ByAsker;
-  for (const bool Usual : {true, false})
-    for (const auto [Index, Q] : llvm::enumerate(Questions))
-      if (IsUsual[Index] == Usual) {
-        ByAsker[{Q.Asker, Q.Build}].push_back(Index);
-        ByUnit[Q.Unit].push_back(Index);
-      }
-  for (auto &Entry : ByAsker)
-    Queues.push_back(std::move(Entry.second));
+  for (const Odds Chance : {Odds::Good, Odds::Fair, Odds::Long}) {
+    llvm::MapVector<std::pair<llvm::StringRef, const IndexedBuild *>,
+                    std::deque<size_t>>
+        ByAsker;
+    for (const bool Usual : {true, false})
+      for (const auto [Index, Q] : llvm::enumerate(Questions))
+        if (Q.Chance == Chance && IsUsual[Index] == Usual) {
+          ByAsker[{Q.Asker, Q.Build}].push_back(Index);
+          ByUnit[Q.Unit].push_back(Index);
+        }
+    for (auto &Entry : ByAsker)
+      Tiers[static_cast<size_t>(Chance)].push_back(std::move(Entry.second));
+  }
 }
 
 PlannedParse Scheduler::packAround(size_t Seed) {
@@ -55,8 +57,15 @@ PlannedParse Scheduler::packAround(size_t Seed) {
 std::vector<PlannedParse> Scheduler::next(size_t Count) {
   std::vector<PlannedParse> Result;
   llvm::StringSet<> Busy;
-  for (size_t Passed = 0; Result.size() < Count && Passed < Queues.size();) {
-    std::deque<size_t> &Queue = Queues[Turn++ % Queues.size()];
+  const auto HasWaiting = [&](const std::deque<size_t> &Queue) {
+    return llvm::any_of(Queue, [&](size_t Index) { return IsWaiting[Index]; });
+  };
+  Queues &Tier =
+      *std::find_if(Tiers.begin(), Tiers.end() - 1, [&](const Queues &Each) {
+        return llvm::any_of(Each, HasWaiting);
+      });
+  for (size_t Passed = 0; Result.size() < Count && Passed < Tier.size();) {
+    std::deque<size_t> &Queue = Tier[Turn++ % Tier.size()];
     while (!Queue.empty() && !IsWaiting[Queue.front()])
       Queue.pop_front();
     const auto Seed = llvm::find_if(Queue, [&](size_t Index) {

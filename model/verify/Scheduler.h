@@ -4,7 +4,7 @@
 // A parse is of one unit in one configuration. It can take every question about
 // that unit whose condition can hold together with those that it has already,
 // whichever check asked. The checks and the builds take turns, so that none
-// uses up the parses before the others get their first.
+// uses up the parses before the others get their first. Better odds come first.
 
 #ifndef EVERYFLAG_MODEL_VERIFY_SCHEDULER_H
 #define EVERYFLAG_MODEL_VERIFY_SCHEDULER_H
@@ -41,7 +41,9 @@ private:
   llvm::BitVector IsWaiting;
   /// For each asker and build, its questions: those that show on the usual
   /// machine first, and otherwise as they were asked.
-  std::vector<std::deque<size_t>> Queues;
+  using Queues = std::vector<std::deque<size_t>>;
+  /// By their odds.
+  std::array<Queues, 3> Tiers;
   size_t Turn = 0;
   llvm::DenseMap<const Compilation *, std::vector<size_t>> ByUnit;
   llvm::StringMap<std::vector<size_t>> ByCause;

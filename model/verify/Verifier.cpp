@@ -200,24 +200,27 @@ private:
             {Verdict::Unknown, "its condition is too hard for the solver"}};
         continue;
       }
+      auto Control =
+          findNearest(Q.Build->Index.Scope.S, Q.Control, Example->Values);
+      if (auto Reason =
+              Q.Objection ? Q.Objection(*Example, Control) : std::nullopt) {
+        Answers[Index] = {{Verdict::Unknown, std::move(*Reason)}};
+        continue;
+      }
       if (!Q.When.isFalse())
         addTo(Plan, Index, Example->Values, false);
       Answers[Index].Example = std::move(*Example);
+      Answers[Index].Control = std::move(Control);
     }
     look(Plan.Steps);
   }
 
   void lookInControls(ArrayRef<size_t> Indices) {
     SharedPlan Plan;
-    for (const size_t Index : Indices) {
-      const Question &Q = Questions[Index];
-      Answer &A = Answers[Index];
-      if (A.Is == Verdict::Confirmed)
-        A.Control =
-            findNearest(Q.Build->Index.Scope.S, Q.Control, A.Example.Values);
-      if (A.Control)
+    for (const size_t Index : Indices)
+      if (const Answer &A = Answers[Index];
+          A.Is == Verdict::Confirmed && A.Control)
         addTo(Plan, Index, *A.Control, true);
-    }
     for (const auto &[Step, Done] :
          llvm::zip_equal(Plan.Steps, Owner.parseAll(Plan.Steps, Questions)))
       for (const size_t Index : Step.Questions) {

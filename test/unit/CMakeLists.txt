@@ -21,11 +21,14 @@ add_executable(unit-tests
   OutlineTest.cpp
   PlanTest.cpp
   PreprocessorTest.cpp
+  ParseTest.cpp
+  SchedulerTest.cpp
   Scripts.cpp
+  SeverityTest.cpp
   SourceFileTest.cpp
   SupportTest.cpp
   UnreadTest.cpp
   VendorTest.cpp)
-target_link_libraries(unit-tests PRIVATE everyflag_matrix everyflag_device GTest::gmock_main)
+target_link_libraries(unit-tests PRIVATE everyflag_checks everyflag_matrix GTest::gmock_main)
 target_precompile_headers(unit-tests PRIVATE <gmock/gmock.h>)
 target_compile_options(unit-tests PRIVATE ${undated_pch})

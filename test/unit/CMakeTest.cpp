@@ -19,6 +19,12 @@ TEST(CMake, Conditions) {
   EXPECT_EQ(when("", "EXISTS ${PROJECT_SOURCE_DIR}/b.cpp"), "always");
 }
 
+TEST(CMake, ATypeHasASizeOnlyIfItExists) {
+  const std::string Check = "check_type_size(long SIZE)";
+  EXPECT_NE(when(Check, "SIZE EQUAL 8"), "never");
+  EXPECT_EQ(when(Check, "SIZE EQUAL 8 AND NOT HAVE_SIZE"), "never");
+}
+
 TEST(CMake, ListsAndStrings) {
   const std::string List = "set(L)\nif(A)\nlist(APPEND L "
                            "a)\nendif()\nif(B)\nlist(APPEND L b)\nendif()\n";

@@ -79,6 +79,16 @@ TEST_F(Scheduling, TheUsualMachineComesFirst) {
   EXPECT_THAT(next(Queue, 1), ElementsAre(ElementsAre(1)));
 }
 
+TEST_F(Scheduling, LongShotsWaitForAllOthersButRideAlong) {
+  ask(0, Always, "first");
+  ask(1, option("A"), "first");
+  Questions[0].Chance = Questions[1].Chance = Odds::Long;
+  ask(1, Always, "second");
+  Scheduler Queue(Questions);
+  EXPECT_THAT(next(Queue, 10), ElementsAre(ElementsAre(2, 1)));
+  EXPECT_THAT(next(Queue, 10), ElementsAre(ElementsAre(0)));
+}
+
 TEST_F(Scheduling, OneCauseIsAskedInTurn) {
   ask(0, Always, "check", "pool");
   ask(1, Always, "check", "pool");

@@ -94,8 +94,8 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
   for (const std::vector<Unchecked> &List :
        {Space.Skipped, Subject.skipped(), Done.Skipped})
     for (const Unchecked &U : List)
-      if (IsAsked(U.Where) || U.Reached ||
-          fileTypeOf(U.Where.File) == FileType::Other)
+      if (fileTypeOf(U.Where.File) == FileType::Other ||
+          (Space.isWanted(U.Where.File) && (IsAsked(U.Where) || U.Reached)))
         Skipped.insert(U);
   Result.Skipped.assign(Skipped.begin(), Skipped.end());
   Result.Done = coverageOf(Subject, Done);

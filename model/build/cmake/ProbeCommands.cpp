@@ -204,6 +204,22 @@ static Handler check(int Index) {
   };
 }
 
+/// Its result is the size, or empty if there is no such type.
+static void checkTypeSize(Interpreter &I, Operands Args) {
+  if (Args.size() < 2)
+    return;
+  I.forEachCase(Args[1], [&](Words Names) {
+    for (const std::string &Name : Names) {
+      noteProbeInputs(I, "HAVE_" + Name, Args);
+      const Cond Exists = probe(I, "HAVE_" + Name);
+      I.Vars.set("HAVE_" + Name, either(Exists, "TRUE", "FALSE"));
+      I.Vars.set(Name,
+                 either(Exists,
+                        I.R.recorded(Name).value_or(I.R.Syms.probe(Name)), ""));
+    }
+  });
+}
+
 static std::string spell(const Place &Where) {
   return llvm::sys::path::filename(Where.File).str() + ":" +
          std::to_string(Where.Line);
@@ -305,8 +321,9 @@ void addProbeCommands(CommandTable &Table) {
         "variable_exists"})
     Table["check_" + Name.str()] = check(-1);
   for (const StringRef Name :
-       {"include_file", "include_file_cxx", "include_files", "type_size"})
+       {"include_file", "include_file_cxx", "include_files"})
     Table["check_" + Name.str()] = check(1);
+  Table["check_type_size"] = checkTypeSize;
   Table["check_struct_has_member"] = check(3);
   Table["check_ipo_supported"] = Table["cmake_host_system_information"] =
       setOutputs;
