@@ -1,9 +1,10 @@
 - id: everyflag-system
   name: everyflag
   description: Checks all build configurations, with the everyflag that is installed.
-  entry: everyflag check
+  entry: everyflag check --hook=.
   language: system
   require_serial: true
+  always_run: true
   files: '^(.*/)?(CMakeLists\.txt|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'
 - id: everyflag
   name: everyflag
@@ -11,4 +12,5 @@
   entry: tool/hook
   language: script
   require_serial: true
+  always_run: true
   files: '^(.*/)?(CMakeLists\.txt|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'

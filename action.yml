@@ -10,6 +10,10 @@ inputs:
   arguments:
     description: More flags, with white space between them. Give plan and cell the same pins.
     default: ''
+  since:
+    description: >-
+      For check, a commit that the checkout has. Only what the changes since then cause is reported.
+    default: ''
   cell:
     description: For cell, the id from the plan. Its report goes to everyflag-parts, where merge looks.
     default: ''
@@ -29,6 +33,7 @@ runs:
         COMMAND: ${{ inputs.command }}
         PROJECT: ${{ inputs.path }}
         ARGUMENTS: ${{ inputs.arguments }}
+        SINCE: ${{ inputs.since }}
         CELL: ${{ inputs.cell }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}

@@ -10,12 +10,13 @@ add_library(everyflag_checks OBJECT
   branch/UndeclaredInBranch.cpp
   branch/UndefinedAtLink.cpp
   branch/UnusedInBranch.cpp
+  compile/AbsentFiles.cpp
   compile/Brackets.cpp
   compile/CompileError.cpp
   compile/MissingAliases.cpp
   compile/MissingHeaders.cpp
   compile/Redeclarations.cpp
-  compile/WholeUnits.cpp
+  compile/WholeArms.cpp
   device/Devices.cpp
   device/SetDeviceFixedOrdinal.cpp
   device/SetDeviceHostPath.cpp

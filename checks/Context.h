@@ -17,6 +17,7 @@
 #include "checks/Evidence.h"
 #include "checks/Exemptions.h"
 #include "checks/Suspect.h"
+#include "model/index/change/AffectedCode.h"
 #include "model/verify/Claims.h"
 #include "model/verify/Verifier.h"
 
@@ -31,8 +32,14 @@ public:
   Verifier Clang;
   CheckResults Results;
   /// Whether `--deep` was given, and whether it then looks only at the changed
-  /// files, in a few units.
+  /// files.
   bool Deep = false, OnlyChangedFiles = false;
+  /// If two revisions are compared: what the change affects, and a way to the
+  /// project as it was, which gives null if that cannot be read.
+  const AffectedCode *Changed = nullptr;
+  std::function<Project *()> LoadOldRevision;
+  /// The files of the work tree that the new revision lacks.
+  std::set<std::string> Uncommitted;
   /// Whether the notes of a check will be shown.
   std::function<bool(const Check &)> ShowsNotes;
   /// Is told the name of each step as it begins.

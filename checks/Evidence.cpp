@@ -107,9 +107,9 @@ static Settings settingsToShow(const Evidence &Proof) {
 }
 
 std::string Evidence::phrase() const {
-  if (!Unit->isClaimed())
+  if (Unit && !Unit->isClaimed())
     return "if " + shortened(everyflag::describe(Build->valid(), When));
-  std::string Named = Target.empty() ? Unit->Target : Target, With;
+  std::string Named = Target.empty() && Unit ? Unit->Target : Target, With;
   for (const auto &[Option, Text] : settingsToShow(*this))
     if (Option == Build->Model.System->GoalOption)
       Named = Text;
@@ -118,7 +118,8 @@ std::string Evidence::phrase() const {
   const std::string Machine = machine();
   if (With.empty() && Machine.empty())
     With = " the default options";
-  return "when building " + Named + (With.empty() ? "" : " with" + With) +
+  return "when building" + (Named.empty() ? "" : " " + Named) +
+         (With.empty() ? "" : " with" + With) +
          (Machine.empty() ? "" : " if " + Machine);
 }
 

@@ -1,6 +1,7 @@
 add_executable(everyflag
   Changes.cpp
   LimitChoices.cpp
+  EditedDisk.cpp
   Main.cpp
   Paths.cpp
   SettingsFile.cpp
@@ -8,6 +9,7 @@ add_executable(everyflag
   Workspace.cpp
   check/Annotations.cpp
   check/Baseline.cpp
+  check/Comparison.cpp
   check/Diff.cpp
   check/Fixer.cpp
   check/Json.cpp
@@ -19,6 +21,7 @@ add_executable(everyflag
   cli/CheckCommand.cpp
   cli/CommandLine.cpp
   cli/ExplainCommand.cpp
+  cli/Hook.cpp
   cli/InitCommand.cpp
   cli/Manual.cpp
   cli/MatrixCommand.cpp

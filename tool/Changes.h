@@ -1,16 +1,36 @@
-// Asks git what has changed.
+// Asks git what has changed. It never changes the repository or its index.
 
 #ifndef EVERYFLAG_TOOL_CHANGES_H
 #define EVERYFLAG_TOOL_CHANGES_H
 
-#include "matrix/plan/Goals.h"
+#include "model/index/change/Change.h"
+#include "tool/EditedDisk.h"
+#include "llvm/Support/Error.h"
 
 namespace everyflag {
 
-/// The lines under \p Root that differ from \p Revision, those of files that
-/// git does not track yet included.
-llvm::Expected<Changes> changesSince(const std::string &Root,
-                                     const std::string &Revision);
+/// Two revisions of the files under one folder.
+struct Revisions {
+  Change Edit;
+  /// What turns the work tree into each.
+  DiskEdits Old, New;
+};
+
+/// From \p Revision to the work tree, with the files that git does not track
+/// yet.
+llvm::Expected<Revisions> changesSince(const std::string &Root,
+                                       const std::string &Revision);
+/// From HEAD to the index.
+llvm::Expected<Revisions> stagedChanges(const std::string &Root);
+
+/// The files under \p Root that are staged or, given a \p Revision, that differ
+/// from it; each with whether it is deleted.
+llvm::Expected<std::map<std::string, bool>>
+changedFiles(const std::string &Root, const std::string &Revision = "");
+
+/// The commit at which HEAD left the history of \p Revision.
+llvm::Expected<std::string> forkPoint(const std::string &Root,
+                                      const std::string &Revision);
 
 } // namespace everyflag
 

@@ -19,35 +19,13 @@ Cache cacheOf(const Arguments &Args) {
   return Cache(Args.NoCache ? "" : cacheFolder() + "/check");
 }
 
-namespace {
-/// An in-memory overlay would list its files a second time.
-class EditedDisk : public llvm::vfs::ProxyFileSystem {
-public:
-  explicit EditedDisk(const Texts &Edited)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {
-    for (const auto &[Path, Text] : Edited)
-      Memory.addFile(Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
-  }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-  openFileForRead(const llvm::Twine &Path) override {
-    auto File = Memory.openFileForRead(Path);
-    return File ? std::move(File) : ProxyFileSystem::openFileForRead(Path);
-  }
-
-private:
-  llvm::vfs::InMemoryFileSystem Memory;
-};
-} // namespace
-
 Workspace::Workspace(const std::string &Root, std::vector<std::string> Paths,
-                     const Texts &Edited)
-    : Files(llvm::makeIntrusiveRefCnt<EditedDisk>(Edited), Root),
-      Paths(std::move(Paths)) {}
+                     const DiskEdits &Edited)
+    : Files(editedDisk(Edited), Root), Paths(std::move(Paths)) {}
 
 llvm::Expected<std::unique_ptr<Workspace>>
 Workspace::survey(const std::string &Root, std::vector<std::string> Paths,
-                  const Arguments &Args, const Texts &Edited) {
+                  const Arguments &Args, const DiskEdits &Edited) {
   // Those of an earlier project must not apply to the settings of this one.
   resetLimits();
   auto Result = std::make_unique<Workspace>(Root, std::move(Paths), Edited);

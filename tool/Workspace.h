@@ -5,6 +5,7 @@
 
 #include "model/build/Builds.h"
 #include "model/support/Cache.h"
+#include "tool/EditedDisk.h"
 #include "tool/Paths.h"
 #include "tool/SettingsFile.h"
 #include "tool/cli/Commands.h"
@@ -14,9 +15,6 @@ namespace everyflag {
 
 Cache cacheOf(const Arguments &Args);
 
-/// The whole text of each file, by its path.
-using Texts = std::map<std::string, std::string>;
-
 class Workspace {
 public:
   /// Lists the files and reads the settings, but not the builds. The limits are
@@ -24,7 +22,7 @@ public:
   /// user asked about. \p Edited stands in for what is on the disk.
   static llvm::Expected<std::unique_ptr<Workspace>>
   survey(const std::string &Root, std::vector<std::string> Paths,
-         const Arguments &Args, const Texts &Edited = {});
+         const Arguments &Args, const DiskEdits &Edited = {});
   llvm::Error readBuilds(const Arguments &Args, const Cache &Kept = Cache());
 
   /// The project of one path, as the user gave it.
@@ -49,7 +47,7 @@ public:
   bool isAskedAbout(llvm::StringRef Path) const;
 
   Workspace(const std::string &Root, std::vector<std::string> Paths,
-            const Texts &Edited);
+            const DiskEdits &Edited);
 
 private:
   llvm::Error loadModels(const Arguments &Args, const Pins &Pinned,

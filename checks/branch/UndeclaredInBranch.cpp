@@ -114,9 +114,17 @@ void conclude(Context &C, IndexedBuild &Build, const UndeclaredUse &U,
   report(C, Proof, U, A.Offset);
 }
 
+/// A class that is off as a whole shows as an undeclared name of its own.
+bool isUnderIfInsideClass(const Declarer *D) {
+  return D->File->isConditional(D->Arm) &&
+         llvm::none_of(D->File->codeIn(D->Arm),
+                       [&](const Token &T) { return T.Word == D->Owner; });
+}
+
 /// The tokens tell a local's scope well, and seldom whose member a name is.
 Odds oddsOf(const UndeclaredUse &U) {
-  if (!U.What->Locals.empty())
+  if (!U.What->Locals.empty() ||
+      (U.What->KnowsClass && llvm::any_of(U.Nearby, isUnderIfInsideClass)))
     return Odds::Good;
   return llvm::any_of(U.Nearby,
                       [&](const Declarer *D) {

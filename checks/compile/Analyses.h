@@ -12,13 +12,23 @@ inline constexpr Exemption UnusualMachine{
     "The project's own header is missing only if a probe fails or on an "
     "unusual machine, where it may come from elsewhere."};
 
+inline constexpr Exemption MayBeGenerated{
+    "may-be-generated",
+    "The missing file is named as generated files are, the build files name it "
+    "again, or the project has a file that it could be made from."};
+inline constexpr Exemption DefaultConfiguration{
+    "default-configuration",
+    "The fault shows with the default options, which somebody builds every "
+    "day, "
+    "so a header or a step that is not read is the likelier cause."};
+
+void checkAbsentFiles(Context &C, IndexedBuild &Build);
 void checkBrackets(Context &C, IndexedBuild &Build, const SourceFile &File);
 void checkRedeclarations(Context &C, IndexedBuild &Build,
                          const SourceFile &File);
 void checkMissingHeaders(Context &C, IndexedBuild &Build);
 void checkMissingAliases(Context &C, IndexedBuild &Build);
-/// For `--deep`.
-void checkWholeUnits(Context &C, IndexedBuild &Build);
+void checkWholeArms(Context &C);
 
 } // namespace everyflag
 

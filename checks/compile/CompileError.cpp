@@ -6,6 +6,7 @@ namespace {
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
     checkMissingHeaders(C, *Build);
+    checkAbsentFiles(C, *Build);
     checkMissingAliases(C, *Build);
     C.forEachFile(*Build, [&](const SourceFile &File) {
       if (Build->Index.claims(&File) && File.Arms.size() > 1 &&
@@ -14,25 +15,24 @@ void run(Context &C) {
         checkRedeclarations(C, *Build, File);
       }
     });
-    if (C.Deep)
-      checkWholeUnits(C, *Build);
   }
+  checkWholeArms(C);
 }
 
 const Registration Registered({
     .Id = "compile-error",
     .Finds = "any other error that only some configurations have",
     .Details = R"(
-It looks for four kinds: a bracket that opens under one condition and closes
-under another; a name that two arms declare together; a header that is included
-where the build does not provide it; and, in a project that ports itself with
-macros such as `#define hipFree cudaFree`, a name that has no such macro. Move the
-guard, or add the alias.
+A plain run looks for these kinds: a bracket that opens under one condition and
+closes under another; a name that two arms declare together; a header or a listed
+source that is missing; a name that nothing declares, or a call with the wrong
+number of arguments; and, in a project that ports itself with macros such as
+`#define hipFree cudaFree`, a name that has no such macro.
 
-With --deep, Clang also parses each unit under a pairwise cover of the options
-that it depends on, and the first error of a parse is reported. That takes about
-as long as ten builds. A unit that includes a header which is not read is passed
-over, as is an error on a line with an SDK's name in it.
+With --staged or --since, Clang compiles all the code that the change affects, and
+any error that the old revision does not have is reported. With --deep it compiles
+every arm. An error that a header which is not read may cause is listed under
+`unchecked`.
 )",
     .Bad = R"(
 namespace demo {
@@ -51,7 +51,7 @@ void launch();
     .Run = run,
     .AsksClang = true,
     .Sees = Directness::AnyError,
-    .Exemptions = {&UnusualMachine},
+    .Exemptions = {&UnusualMachine, &MayBeGenerated, &DefaultConfiguration},
 });
 
 } // namespace

@@ -4,8 +4,12 @@ default:
 
 check:
   stage: build
+  variables:
+    # With $CI_MERGE_REQUEST_DIFF_BASE_SHA here, only what a merge request causes is reported.
+    EVERYFLAG_SINCE: ''
   script:
-    - everyflag check --format=gitlab > code-quality.json || everyflag check
+    - set -- ${EVERYFLAG_SINCE:+"--since=$EVERYFLAG_SINCE"}
+    - everyflag check "$@" --format=gitlab > code-quality.json || everyflag check "$@"
   artifacts:
     when: always
     reports:

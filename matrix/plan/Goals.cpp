@@ -47,35 +47,23 @@ std::vector<Cond> choiceGoals(Space &S) {
 }
 
 std::optional<std::vector<Cond>> changedGoals(Space &S,
-                                              const Changes &Changed) {
-  if (llvm::any_of(llvm::make_first_range(Changed), [&](llvm::StringRef File) {
-        return S.Model.FilesRead.contains(File) ||
-               (fileTypeOf(File) != FileType::Other &&
-                S.Build.Index.project().Files.locate(File).empty());
-      }))
+                                              const AffectedCode &Changed) {
+  if (llvm::any_of(
+          llvm::make_first_range(Changed.Edit), [&](llvm::StringRef File) {
+            return S.Model.FilesRead.contains(File) ||
+                   (fileTypeOf(File) != FileType::Other &&
+                    S.Build.Index.project().Files.locate(File).empty());
+          }))
     return std::nullopt;
   std::vector<Cond> Goals;
-  for (const auto &Entry : S.Build.Index.visitsByFile()) {
-    const SourceFile &File = *Entry.first;
-    const auto It = Changed.find(File.Path);
-    if (It == Changed.end())
-      continue;
-    for (const auto &[First, Last] : It->second) {
-      const uint32_t Begin = File.offsetOfLine(First);
-      addArm(S.Build.Index, File, File.armAt(Begin), false, Goals);
-      for (const Directive &D : File.Directives) {
-        if (D.End < Begin || File.place(D.Begin).Line > Last)
-          continue;
-        const bool Opens = D.opensChain() || D.continuesChain();
-        addArm(S.Build.Index, File, Opens ? D.Arm : File.armAt(D.End), Opens,
-               Goals);
-      }
-    }
-  }
+  for (const Site &Each : Changed.Sites)
+    addArm(S.Build.Index, *Each.File, Each.Arm,
+           Changed.hasOtherTest(*Each.File, Each.Arm), Goals);
   // No arm shows where a source that a tool translates is compiled.
-  if (llvm::any_of(llvm::make_first_range(Changed), [](llvm::StringRef File) {
-        return fileTypeOf(File) != FileType::Other;
-      }))
+  if (llvm::any_of(llvm::make_first_range(Changed.Edit),
+                   [](llvm::StringRef File) {
+                     return fileTypeOf(File) != FileType::Other;
+                   }))
     for (const Uncertainty &U : unreadFor(S.Model, Facts::Sources))
       Goals.push_back(U.When);
   return Goals;

@@ -4,12 +4,9 @@
 #define EVERYFLAG_MATRIX_PLAN_GOALS_H
 
 #include "matrix/plan/Space.h"
+#include "model/index/change/AffectedCode.h"
 
 namespace everyflag {
-
-/// For each changed file, the ranges of its changed lines, ends included.
-using Changes =
-    std::map<std::string, std::vector<std::pair<unsigned, unsigned>>>;
 
 /// Each switch on and off, each unit, and both ways of each conditional in
 /// the project's own files.
@@ -19,9 +16,10 @@ std::vector<Cond> allGoals(Space &S, Project &Subject);
 /// the compiler has dropped would cost a cell all its other goals.
 std::vector<Cond> choiceGoals(Space &S);
 
-/// The arms that hold \p Changed, and both ways of a changed conditional.
+/// The arms that the change affects, and both ways of a changed conditional.
 /// Nothing if a build file changed or a source is gone: that can touch any arm.
-std::optional<std::vector<Cond>> changedGoals(Space &S, const Changes &Changed);
+std::optional<std::vector<Cond>> changedGoals(Space &S,
+                                              const AffectedCode &Changed);
 
 } // namespace everyflag
 

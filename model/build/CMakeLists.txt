@@ -2,8 +2,9 @@ add_library(everyflag_build STATIC
   Algebra.cpp
   Arithmetic.cpp
   Assumptions.cpp
-  Builds.cpp
+  BuildChange.cpp
   BuildSystem.cpp
+  Builds.cpp
   CompileFlags.cpp
   Generated.cpp
   Hipify.cpp

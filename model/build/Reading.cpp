@@ -158,11 +158,13 @@ void Reading::addUnit(StringRef Source, StringRef Target, Cond When,
     return;
   }
   const bool InTree = !Symbols::in(Source) && isWithin(Files.root(), Source);
-  list(uncertain(
+  Uncertainty Absent = uncertain(
       "the source " +
           (InTree ? relativePath(Files.root(), Source) : Source.str()) +
           " is not in the project; a tool may make it",
-      Facts::Sources, When));
+      Facts::Sources, When);
+  Absent.AbsentSource = InTree ? Source : "";
+  list(std::move(Absent));
 }
 
 llvm::Expected<BuildModel> readTwice(Tree &Files, const BuildSystem &System,

@@ -9,6 +9,7 @@ add_library(everyflag_index STATIC
   SourceIndex.cpp
   Sources.cpp
   Token.cpp
+  change/AffectedCode.cpp
   preprocessor/Environment.cpp
   preprocessor/Expression.cpp
   preprocessor/GeneratedSource.cpp
@@ -20,6 +21,8 @@ add_library(everyflag_index STATIC
   sdk/Mentions.cpp
   sdk/SdkUse.cpp
   sdk/VersionedApi.cpp
+  suspects/AbsentFiles.cpp
+  suspects/BreakSigns.cpp
   suspects/Clashes.cpp
   suspects/DeadArms.cpp
   suspects/DroppedSources.cpp

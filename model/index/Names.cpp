@@ -304,6 +304,10 @@ private:
       }
     U.Others = Index.candidates(Word, How, Owner);
     U.IsUnqualified = How == Access::Plain;
+    U.KnowsClass = Owner && !U.Others->empty() &&
+                   llvm::all_of(*U.Others, [&](const Declarer *D) {
+                     return D->In == Scope::Class && D->Owner == Owner;
+                   });
     if ((U.Locals.empty() && U.Others->empty()) ||
         isBuiltinVariable(Word->getName()))
       return;

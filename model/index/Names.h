@@ -37,6 +37,8 @@ struct Use {
   bool InAssert = false;
   /// Whether lookup goes on to the outer scopes.
   bool IsUnqualified = false;
+  /// Whether the tokens tell which class it is a member of.
+  bool KnowsClass = false;
 };
 
 class NameIndex {

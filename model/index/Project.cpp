@@ -127,6 +127,16 @@ void Project::prepare() {
   }
 }
 
+/// Whether a macro is defined or removed above one of the file's includes.
+static bool definesForHeaders(const SourceFile &File) {
+  const auto First = llvm::find_if(File.Directives, [](const Directive &D) {
+    return D.Kind == tok::pp_define || D.Kind == tok::pp_undef;
+  });
+  return std::any_of(First, File.Directives.end(), [](const Directive &D) {
+    return D.Kind == tok::pp_include;
+  });
+}
+
 void Project::focusOn(llvm::ArrayRef<std::string> Files) {
   Focused = true;
   Changed.insert_range(Files);
@@ -143,7 +153,8 @@ void Project::focusOn(llvm::ArrayRef<std::string> Files) {
              !Work.empty();) {
           const Visit *V = Work.pop_back_val();
           FocusFiles.insert(V->File);
-          if (Entry.first != Unit->Root->File)
+          if (Entry.first != Unit->Root->File ||
+              definesForHeaders(*Entry.first))
             Affected.insert(V->File->place(0).File);
           for (const Inclusion &I : V->Inclusions) {
             if (!I.Inner)

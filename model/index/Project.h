@@ -69,6 +69,10 @@ public:
 
   /// From here on only what a change to \p Files can cause is of interest.
   void focusOn(llvm::ArrayRef<std::string> Files);
+  /// Counts \p Files as affected too, though not their units as in focus.
+  void alsoAffect(const std::set<std::string> &Files) {
+    Affected.insert_range(Files);
+  }
   bool isChanged(const SourceFile &File) const {
     return Changed.contains(File.place(0).File);
   }

@@ -39,9 +39,12 @@ public:
   /// \p Text must be followed by a null byte.
   std::vector<Token> split(llvm::StringRef Text);
   Name name(llvm::StringRef Text) { return &Words.get(Text); }
-  bool hasSeen(llvm::StringRef Text) const {
-    return Words.find(Text) != Words.end();
+  /// Null if no text has had it.
+  Name find(llvm::StringRef Text) const {
+    const auto It = Words.find(Text);
+    return It == Words.end() ? nullptr : It->second;
   }
+  bool hasSeen(llvm::StringRef Text) const { return find(Text); }
 
 private:
   clang::LangOptions Language;

@@ -47,12 +47,16 @@ struct Uncertainty {
   /// The limit that kept it from being read, if one did.
   std::optional<Limit> Reached = std::nullopt;
 
+  /// The file, if it is a source in the project's folder that is not there.
+  std::string AbsentSource = {};
+
   bool touches(Facts Any) const { return (Touches & Any) != Facts::None; }
 };
 using Uncertainties = std::vector<Uncertainty>;
 
 inline auto fieldsOf(Uncertainty &U) {
-  return std::tie(U.Where, U.Reason, U.Touches, U.When, U.Reached);
+  return std::tie(U.Where, U.Reason, U.Touches, U.When, U.Reached,
+                  U.AbsentSource);
 }
 
 /// Adds \p New, or widens the condition of one that says the same.

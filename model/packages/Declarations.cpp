@@ -13,6 +13,12 @@ extern const char LanguageHeader[];
 
 StringRef declareLanguage() { return LanguageHeader; }
 
+StringRef standardHeadersOfSdks() {
+  return "algorithm array cassert climits cmath complex cstdint cstdio cstring "
+         "ctime limits memory new sstream stdexcept string thread tuple "
+         "type_traits utility";
+}
+
 /// The names to declare. A row mentions only types from rows above it, macros
 /// aside, which come last; so one pass from the bottom finds them all.
 static llvm::StringSet<> neededNames(llvm::ArrayRef<const ApiName *> Rows,

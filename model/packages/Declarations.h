@@ -19,6 +19,10 @@ std::string declareLibrary(llvm::StringRef Library,
 /// CUDA mode the built-in variables and what a kernel launch calls.
 llvm::StringRef declareLanguage();
 
+/// The standard headers that some release of an SDK includes, with spaces
+/// between them. Code may use those without including them itself.
+llvm::StringRef standardHeadersOfSdks();
+
 } // namespace everyflag
 
 #endif

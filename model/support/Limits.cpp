@@ -15,6 +15,11 @@ static constexpr std::array Rows{
              "CPU time for one parse"},
     LimitRow{Limit::ParseMebibytes, "parse-mebibytes", 4096,
              "memory for one parse", LimitRow::Largest, true},
+    LimitRow{Limit::ChangeParses, "change-parses", 48,
+             "parses that compile the code which a change affects"},
+    LimitRow{
+        Limit::SignParses, "sign-parses", 8,
+        "parses of arms with an unknown name or an odd count of arguments"},
     LimitRow{Limit::OtherDefiners, "other-definers", 8,
              "units that are parsed to see whether one defines a symbol"},
     LimitRow{Limit::UnknownsGrowth, "unknowns-growth", 20000,

@@ -20,6 +20,8 @@ enum class Limit : uint8_t {
   ParsedMebibytes,
   ParseSeconds,
   ParseMebibytes,
+  ChangeParses,
+  SignParses,
   OtherDefiners,
   UnknownsGrowth,
   BracketSums,

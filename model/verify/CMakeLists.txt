@@ -3,7 +3,6 @@ add_library(everyflag_verify STATIC
   CompileError.cpp
   CompiledCode.cpp
   ForeignNames.cpp
-  PairwiseErrors.cpp
   Parse.cpp
   Parser.cpp
   Preambles.cpp
@@ -16,5 +15,9 @@ add_library(everyflag_verify STATIC
   ast/StandInTypes.cpp
   ast/Symbols.cpp
   ast/UnusedNames.cpp
+  errors/ErrorSearch.cpp
+  errors/Goals.cpp
+  errors/OldRevision.cpp
+  errors/Trust.cpp
 )
 target_link_libraries(everyflag_verify PUBLIC everyflag_index)

@@ -140,7 +140,8 @@ bool rejects(const CompileError &E, const NameInFile &Uses, uint32_t Offset,
   // A missing macro can be blamed on the token after it.
   if (MayBeMacro && E.Offset >= Offset)
     return true;
-  return (E.Kind == ErrorKind::Undeclared || E.Kind == ErrorKind::NoOverload) &&
+  return (E.Kind == ErrorKind::Undeclared || E.Kind == ErrorKind::NoOverload ||
+          E.Kind == ErrorKind::WrongArity) &&
          (E.Names.empty() ? E.Offset == Offset
                           : llvm::is_contained(E.Names, Uses.Word->getName()));
 }
@@ -312,6 +313,23 @@ ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
                        : Judgement{Verdict::Refuted,
                                    "the object file has none of the calls"};
       });
+}
+
+ClaimPtr compiledFiles(std::vector<std::string> Files,
+                       std::vector<WatchedName> Watched) {
+  return std::make_shared<SimpleClaim>(
+      [Files = std::move(Files),
+       Watched = std::move(Watched)](ParseInput &Input) {
+        Input.WithBodies.insert_range(Files);
+        Input.Watched.insert(Watched.begin(), Watched.end());
+        if (std::exchange(Input.WithTemplates, true))
+          return;
+        // A header that is not read may include any standard one.
+        Input.WithPreamble = Input.HasUnreadHeaders;
+        if (!Input.WithPreamble)
+          includeWhatSdksDo(Input);
+      },
+      [](const ParseResult &) { return Judgement{Verdict::Confirmed}; });
 }
 
 ClaimPtr wholeParse(std::function<void(ParseInput &)> Prepare) {

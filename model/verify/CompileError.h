@@ -8,11 +8,19 @@
 #include <string>
 #include <vector>
 
+namespace clang {
+class Sema;
+} // namespace clang
+
 namespace everyflag {
 
 enum class ErrorKind : uint8_t {
   Undeclared,      ///< Lookup found nothing.
   NoOverload,      ///< It found functions, and none of them fits the call.
+  WrongArity,      ///< None of them takes that many arguments.
+  Mismatch,        ///< A type or a declaration does not fit its use.
+  Incomplete,      ///< A class is declared, and not defined.
+  GpuTarget,       ///< A rule about host and device code, where nvcc differs.
   Redeclared,      ///< The scope has this name already.
   UnbalancedBrace, ///< A brace is missing, or closes nothing.
   Syntax,          ///< Any other error of the lexer or the parser.
@@ -32,6 +40,13 @@ struct CompileError {
   /// Whether it involves a type that stands in for one that was not read.
   bool IsTainted = false;
 
+  /// The classes and namespaces that it is about or stands in, with their
+  /// bases.
+  std::vector<std::string> Scopes = {};
+  /// Whether lookup was in a class or a namespace that the code names.
+  enum class Lookup : uint8_t { Unqualified, InClass, InNamespace, InStd };
+  Lookup Sought = Lookup::Unqualified;
+
   bool isSyntax() const {
     return Kind == ErrorKind::Syntax || Kind == ErrorKind::UnbalancedBrace;
   }
@@ -40,7 +55,7 @@ struct CompileError {
 
 inline auto fieldsOf(CompileError &E) {
   return std::tie(E.File, E.Offset, E.Kind, E.Names, E.Message, E.IsStrictness,
-                  E.IsTainted);
+                  E.IsTainted, E.Scopes, E.Sought);
 }
 
 class ErrorCollector : public clang::DiagnosticConsumer {
@@ -50,8 +65,16 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
+  /// Set once the parse has begun.
+  const clang::Sema *Semantics = nullptr;
+
 private:
+  void addNote(const clang::Diagnostic &Info);
+
   std::vector<CompileError> &Out;
+  /// Whether a candidate of the last error failed for another reason than its
+  /// number of parameters.
+  bool HasOtherCandidate = false;
   /// Whether the notes that come now belong to the last of Out.
   bool InError = false;
 };

@@ -11,6 +11,7 @@
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "clang/Serialization/ASTWriter.h"
@@ -57,6 +58,9 @@ public:
 
   void InitializeSema(clang::Sema &Semantics) override {
     standInFor(Input.StandInTypes, Semantics);
+    // run() gives each parse such a client.
+    static_cast<ErrorCollector *>(Semantics.getDiagnostics().getClient())
+        ->Semantics = &Semantics;
   }
 
   bool shouldSkipFunctionBody(clang::Decl *D) override {
@@ -65,6 +69,8 @@ public:
     if (Sources.isInSystemHeader(At))
       return true;
     const clang::FunctionDecl *Function = D->getAsFunction();
+    if (Input.WithTemplates && Function && Function->isTemplated())
+      return false;
     if (Input.WithHelpers && Function &&
         (Function->getReturnType()->isBooleanType() ||
          isShort(Sources.getCharacterData(At))))
@@ -78,7 +84,7 @@ public:
     constexpr unsigned MaxInstances = 2;
     for (clang::Decl *D : Group) {
       const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(D);
-      if (Input.AllInstances || !Function ||
+      if (Input.WithTemplates || !Function ||
           Function->getTemplateSpecializationKind() !=
               clang::TSK_ExplicitInstantiationDefinition)
         continue;
@@ -159,33 +165,57 @@ private:
   std::shared_ptr<clang::PCHBuffer> Out;
 };
 
-/// The machine's files, without the project's.
-class OutsideProject : public vfs::ProxyFileSystem {
+/// The machine's headers, and none of its other files.
+class SystemHeaders : public vfs::ProxyFileSystem {
 public:
-  explicit OutsideProject(const ParseInput &Input)
+  explicit SystemHeaders(const ParseInput &Input)
       : ProxyFileSystem(vfs::createPhysicalFileSystem()), Input(Input) {}
+
+  /// Until this is called, the driver may look for the compiler's folders.
+  void allowOnly(const clang::HeaderSearchOptions &Search) {
+    Folders = {libraryFolder()};
+    for (const auto &Entry : Search.UserEntries)
+      if (Entry.Group > clang::frontend::Angled)
+        Folders.push_back(joinPath("/", Entry.Path));
+  }
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const llvm::Twine &Path) override {
-    if (const std::string File = joinPath("/", Path.str());
-        isWithin(Input.Root, File) &&
-        llvm::none_of(
-            Input.ThirdParty,
-            [&](StringRef Folder) { return isWithin(Folder, File); }) &&
-        !isWithin(libraryFolder(), File))
+    const std::string File = joinPath("/", Path.str());
+    const auto Has = [&](StringRef Folder) { return isWithin(Folder, File); };
+    // The project's own files are there only as the input has them.
+    if ((Has(Input.Root) && llvm::none_of(Input.ThirdParty, Has) &&
+         !Has(libraryFolder())) ||
+        (!Folders.empty() && llvm::none_of(Folders, Has)))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     return ProxyFileSystem::openFileForRead(Path);
   }
 
 private:
   const ParseInput &Input;
+  std::vector<std::string> Folders;
+};
+
+class Confined : public clang::WrapperFrontendAction {
+public:
+  Confined(std::unique_ptr<clang::FrontendAction> Job, SystemHeaders &Machine)
+      : WrapperFrontendAction(std::move(Job)), Machine(Machine) {}
+
+protected:
+  bool PrepareToExecuteAction(clang::CompilerInstance &Compiler) override {
+    Machine.allowOnly(Compiler.getHeaderSearchOpts());
+    return WrapperFrontendAction::PrepareToExecuteAction(Compiler);
+  }
+
+private:
+  SystemHeaders &Machine;
 };
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> fileSystemOf(const ParseInput &Input,
-                                                       StringRef Preamble) {
+                                                       StringRef Preamble,
+                                                       SystemHeaders &Machine) {
   const auto Memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  auto Both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      llvm::makeIntrusiveRefCnt<OutsideProject>(Input));
+  auto Both = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(&Machine);
   Both->pushOverlay(Memory);
   for (const auto &[Path, Text] : Input.Files)
     Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
@@ -212,11 +242,13 @@ void run(const ParseInput &Input, StringRef Preamble,
                                                               : "cstdlib",
                       Input.Main);
   clang::noteBottomOfStack();
+  const auto Machine = llvm::makeIntrusiveRefCnt<SystemHeaders>(Input);
   const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
-      clang::FileSystemOptions(), fileSystemOf(Input, Preamble));
+      clang::FileSystemOptions(), fileSystemOf(Input, Preamble, *Machine));
   ErrorCollector Errors(Result.Errors);
-  clang::tooling::ToolInvocation Invocation(Command, std::move(Job),
-                                            Files.get());
+  clang::tooling::ToolInvocation Invocation(
+      Command, std::make_unique<Confined>(std::move(Job), *Machine),
+      Files.get());
   Invocation.setDiagnosticConsumer(&Errors);
   Invocation.run();
 }

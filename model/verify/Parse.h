@@ -66,8 +66,11 @@ struct ParseInput {
   std::multimap<std::string, std::pair<uint32_t, uint32_t>> Focus;
   /// Whether the project's predicates and short functions keep theirs too.
   bool WithHelpers = false;
-  /// Whether a template keeps its body after two explicit instances.
-  bool AllInstances = false;
+  /// Whether the project's templates do, for all of their instances. Otherwise
+  /// one loses its body after two explicit instances.
+  bool WithTemplates = false;
+  /// Whether the unit includes a header that is not read.
+  bool HasUnreadHeaders = false;
   /// Whether it may see standard headers that it does not include.
   bool WithPreamble = true;
   /// Names that such headers must not be the ones to declare.

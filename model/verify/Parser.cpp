@@ -22,7 +22,7 @@ static std::string cacheKeyOf(const ParseInput &Input) {
               Input.Language, Input.Arguments, Input.Links,
               std::set<StringRef>(Input.WithBodies.keys().begin(),
                                   Input.WithBodies.keys().end()),
-              Input.Focus, Input.WithHelpers, Input.AllInstances,
+              Input.Focus, Input.WithHelpers, Input.WithTemplates,
               Input.WithPreamble, Input.Doubted, Input.StandInTypes,
               Input.Watched, Input.Extractors);
 }

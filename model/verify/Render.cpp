@@ -33,6 +33,13 @@ bool isUnread(const BuildModel &Build, const Header &H) {
          });
 }
 
+/// The project may also paste it together, as `cuda##name` does.
+bool mayUse(const Tokenizer &Words, StringRef Word) {
+  const StringRef Prefix = Word.take_while(llvm::isLower);
+  return Words.hasSeen(Word) || (Words.hasSeen(Prefix) &&
+                                 Words.hasSeen(Word.drop_front(Prefix.size())));
+}
+
 class Renderer {
 public:
   Renderer(const SourceIndex &Index, const Compilation &Unit,
@@ -113,7 +120,7 @@ private:
     if (!Out.Files.contains(Path))
       Out.Files[Path] = "#pragma once\n#include \"" + addLanguage() + "\"\n" +
                         declareLibrary(Library, [&](StringRef Word) {
-                          return Index.project().Words.hasSeen(Word);
+                          return mayUse(Index.project().Words, Word);
                         });
     return Path;
   }
@@ -164,8 +171,9 @@ private:
         Args.push_back("-I" + Folder.Text);
     Args.push_back(("-isystem" + Sdk + "/include").str());
     Out.ThirdParty = Index.build().ThirdPartyFolders;
+    // Last, or the system's own folder would come before the C++ headers.
     for (const std::string &Folder : Out.ThirdParty)
-      Args.push_back("-isystem" + Folder);
+      Args.push_back("-idirafter" + Folder);
     for (const std::string &Path : Forced)
       llvm::append_values(Args, "-include", Path);
     Out.Root = Index.project().Files.root();
@@ -197,6 +205,14 @@ bool seesSdk(const SourceIndex &Index, const Compilation &Unit,
          });
 }
 
+void includeWhatSdksDo(ParseInput &Input) {
+  if (llvm::is_contained(Input.Language, "c") ||
+      !Input.Files.contains((Sdk + "/language.h").str()))
+    return;
+  for (const StringRef Header : llvm::split(standardHeadersOfSdks(), ' '))
+    llvm::append_values(Input.Arguments, "-include", Header.str());
+}
+
 void focusOn(ParseInput &Input, const SourceFile &File, const Outline &Shape,
              uint32_t Offset) {
   const uint32_t Position = File.positionAt(Offset);
@@ -219,21 +235,32 @@ void focusOn(ParseInput &Input, const SourceFile &File, const Outline &Shape,
           File.token(Outermost->End - 1).Offset}});
 }
 
+static bool hasUnknownNames(const BuildModel &Build, const Header &H) {
+  const auto Known =
+      H.Kind == HeaderKind::Vendor ? findVendorHeader(H.Path) : std::nullopt;
+  return isUnread(Build, H) || (Known && Known->Partial);
+}
+
 std::vector<std::string> unreadHeaders(const SourceIndex &Index,
                                        const Compilation &Unit,
                                        const Configuration &Values) {
   Evaluator Holds(Index.logic(), Values);
   std::set<std::string> Result;
   for (const auto &[V, When] : Unit.visits())
-    for (const Inclusion &I : V->Inclusions) {
-      const Header &H = *I.Found;
-      const auto Known = H.Kind == HeaderKind::Vendor ? findVendorHeader(H.Path)
-                                                      : std::nullopt;
-      if ((isUnread(Index.build(), H) || (Known && Known->Partial)) &&
-          Holds(When) && Holds(I.When))
-        Result.insert(H.Path);
-    }
+    for (const Inclusion &I : V->Inclusions)
+      if (hasUnknownNames(Index.build(), *I.Found) && Holds(When) &&
+          Holds(I.When))
+        Result.insert(I.Found->Path);
   return {Result.begin(), Result.end()};
+}
+
+Cond whereUnreadHeader(const SourceIndex &Index, const Compilation &Unit) {
+  Cond Result = Never;
+  for (const auto &[V, When] : Unit.visits())
+    for (const Inclusion &I : V->Inclusions)
+      if (hasUnknownNames(Index.build(), *I.Found))
+        Result |= When & I.When;
+  return Result;
 }
 
 } // namespace everyflag

@@ -20,11 +20,18 @@ ParseInput render(const SourceIndex &Index, const Compilation &Unit,
 bool seesSdk(const SourceIndex &Index, const Compilation &Unit,
              const Configuration &Values);
 
+/// Forces in the standard headers that the real SDK headers of \p Input would
+/// bring, for a parse without the preamble.
+void includeWhatSdksDo(ParseInput &Input);
+
 /// The headers that \p Unit includes in \p Values and whose declarations are
 /// not all known.
 std::vector<std::string> unreadHeaders(const SourceIndex &Index,
                                        const Compilation &Unit,
                                        const Configuration &Values);
+
+/// Where that list is not empty.
+Cond whereUnreadHeader(const SourceIndex &Index, const Compilation &Unit);
 
 /// Has the function around \p Offset parsed. In a template that takes those of
 /// its file and of the main file too, which may instantiate it.

@@ -10,6 +10,9 @@ using llvm::ArrayRef;
 
 namespace everyflag {
 
+/// Enough to keep many cores busy, and few enough to stop near a limit.
+constexpr uint64_t ParsesAtOnce = 16;
+
 static uint64_t hashOfText(const ParseInput &Input) {
   Packer Parts;
   for (const auto &[Path, Text] : Input.Files)
@@ -22,11 +25,13 @@ ParseInput Verifier::inputFor(const PlannedParse &Step,
                               ArrayRef<Question> Questions) {
   ParseInput Input = render(Step.Build->Index, *Step.Unit, Step.Values);
   Evaluator Holds(Step.Build->Index.logic(), Step.Values);
+  Input.HasUnreadHeaders =
+      !unreadHeaders(Step.Build->Index, *Step.Unit, Step.Values).empty();
   // Where all is read, a name that nothing declares is a fault.
   if (!Step.Unit->isClaimed() ||
       Holds(whereUnread(Step.Build->Model, Facts::Macros,
                         &Step.Unit->Start->Command)) ||
-      !unreadHeaders(Step.Build->Index, *Step.Unit, Step.Values).empty()) {
+      Input.HasUnreadHeaders) {
     std::vector<const SourceFile *> Files;
     for (const auto &[V, When] : Step.Unit->visits())
       if (Holds(When))
@@ -78,6 +83,11 @@ static Answer unparsed(const Question &Q, const Project &Subject) {
       Limit::ParseSeconds};
 }
 
+static Answer misread() {
+  return {{Verdict::Unknown, "Clang has the same error where there should be "
+                             "none, so it misreads this code"}};
+}
+
 /// Takes the questions of one call of answer() through their three parses.
 class Verifier::Batch {
 public:
@@ -86,8 +96,6 @@ public:
         Hashes(Questions.size()), Queue(Questions) {}
 
   std::vector<Answer> run() {
-    // Enough to keep many cores busy, and few enough to stop near a limit.
-    constexpr size_t ParsesAtOnce = 16;
     while (!reachedLimit() && !Owner.Failure) {
       const std::vector<PlannedParse> Plan =
           Queue.next(Owner.IsExhaustive
@@ -175,6 +183,8 @@ private:
         const std::string &Cause = Questions[Index].Cause;
         if (Settled.contains(Cause))
           Answers[Index] = {{Verdict::SameCause}};
+        else if (Misread.contains({Questions[Index].Unit, Cause}))
+          Answers[Index] = misread();
         else
           (Cause.empty() || Busy.insert(Cause).second ? Now : Later)
               .push_back(Index);
@@ -227,10 +237,11 @@ private:
         const Question &Q = Questions[Index];
         if (Done.Result->Crashed)
           Answers[Index] = unparsed(Q, Owner.Subject);
-        else if (!Q.Sought->isGone(*Answers[Index].Parse, *Done.Result))
-          Answers[Index] = {{Verdict::Unknown,
-                             "Clang has the same error where there should be "
-                             "none, so it misreads this code"}};
+        else if (!Q.Sought->isGone(*Answers[Index].Parse, *Done.Result)) {
+          Answers[Index] = misread();
+          if (!Q.Cause.empty())
+            Misread.emplace(Q.Unit, Q.Cause);
+        }
       }
   }
 
@@ -261,10 +272,29 @@ private:
   std::vector<uint64_t> Hashes;
   Scheduler Queue;
   llvm::StringSet<> Settled;
+  /// The causes whose control had the fault too, which needs no second try.
+  std::set<std::pair<const Compilation *, std::string>> Misread;
 };
 
 std::vector<Answer> Verifier::answer(ArrayRef<Question> Questions) {
   return Batch(*this, Questions).run();
+}
+
+std::vector<size_t> Verifier::survey(ArrayRef<Question> Questions,
+                                     uint64_t MostParses, Surveyor Receive) {
+  Scheduler Queue(Questions);
+  for (uint64_t Left = IsExhaustive ? UINT64_MAX : MostParses;
+       Left > 0 && !Failure;) {
+    const std::vector<PlannedParse> Plan =
+        Queue.next(std::min(ParsesAtOnce, Left));
+    if (Plan.empty())
+      break;
+    Left -= Plan.size();
+    for (const auto &[Step, Done] :
+         llvm::zip_equal(Plan, parseAll(Plan, Questions)))
+      Receive(Step, *Done.Result);
+  }
+  return Queue.waiting();
 }
 
 Answer Verifier::followUp(const Question &Q) {

@@ -41,6 +41,15 @@ public:
   /// For a question in one configuration that follows from a confirmed one. No
   /// limit keeps it from being parsed.
   Answer followUp(const Question &Q);
+  /// For questions whose whole parse is wanted. It packs them into at most
+  /// \p MostParses, hands over each, and returns those that got none.
+  using Surveyor =
+      llvm::function_ref<void(const PlannedParse &, const ParseResult &)>;
+  std::vector<size_t> survey(llvm::ArrayRef<Question> Questions,
+                             uint64_t MostParses, Surveyor Receive);
+
+  /// One for another revision of the project, with the same cache and cores.
+  Verifier forRevision(Project &Other) const { return {Other, Clang}; }
 
 private:
   class Batch;

@@ -19,6 +19,9 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["GIT_CONFIG_GLOBAL"] = os.devnull
+for role in "AUTHOR", "COMMITTER":
+    config.environment[f"GIT_{role}_NAME"] = "test"
+    config.environment[f"GIT_{role}_EMAIL"] = "test@example.com"
 config.environment["XDG_CACHE_HOME"] = os.path.join(build, "lit", "cache")
 config.environment["PATH"] += f":/usr/local/cuda/bin:/opt/rocm/bin:{build}/actionlint/bin"
 for name in "ASAN_OPTIONS UBSAN_OPTIONS TSAN_OPTIONS NVCC_APPEND_FLAGS GLIBC_TUNABLES".split():
@@ -39,6 +42,8 @@ if shutil.which("actionlint", path=config.environment["PATH"]):
 config.substitutions += [
     # Writes the test's files into a fresh folder and goes there.
     ("%unpack", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
+    # Makes the working folder a repository, and commits all that is in it.
+    ("%commit", "git init -q . && git add -A && git commit -qm change"),
     # The expectations are all the findings that there are.
     ("%expect", "FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:"),
     # Runs a command, which has to end with this status.

@@ -25,6 +25,16 @@ TEST(CMake, ATypeHasASizeOnlyIfItExists) {
   EXPECT_EQ(when(Check, "SIZE EQUAL 8 AND NOT HAVE_SIZE"), "never");
 }
 
+TEST(CMake, CachingWhatTheUserPassedKeepsTheDefault) {
+  EXPECT_THAT(script("if(NOT DEFINED USE_GPU)\n"
+                     "  set(USE_GPU OFF CACHE BOOL \"\")\n"
+                     "else()\n"
+                     "  set(USE_GPU \"${USE_GPU}\" CACHE BOOL \"\")\n"
+                     "endif()")
+                  .options(),
+              testing::Contains("USE_GPU=OFF|ON"));
+}
+
 TEST(CMake, ListsAndStrings) {
   const std::string List = "set(L)\nif(A)\nlist(APPEND L "
                            "a)\nendif()\nif(B)\nlist(APPEND L b)\nendif()\n";

@@ -23,7 +23,8 @@ NameFate fateOf(llvm::StringRef Text, llvm::StringRef Word,
                 llvm::StringRef Macro = "") {
   ParseInput Input = inputWith(Text);
   const WatchedName Watched{
-      Input.Main, static_cast<uint32_t>(Text.rfind(Macro.empty() ? Word : Macro)),
+      Input.Main,
+      static_cast<uint32_t>(Text.rfind(Macro.empty() ? Word : Macro)),
       Word.str()};
   Input.Watched.insert(Watched);
   return parse(Input, "").Fates.at(Watched);
@@ -72,14 +73,15 @@ TEST(NameFate, UnseenInAnArmThatIsOff) {
 
 TEST(CompileError, HasItsKindAndNames) {
   const std::vector<CompileError> Errors =
-      parse(inputWith("int a = absent; int a; void f(int); void g() { f(); } }"),
-            "")
+      parse(
+          inputWith("int a = absent; int a; void f(int); void g() { f(); } }"),
+          "")
           .Errors;
   ASSERT_EQ(Errors.size(), 4U);
   EXPECT_EQ(Errors[0].Kind, ErrorKind::Undeclared);
   EXPECT_THAT(Errors[0].Names, ElementsAre("absent"));
   EXPECT_EQ(Errors[1].Kind, ErrorKind::Redeclared);
-  EXPECT_EQ(Errors[2].Kind, ErrorKind::NoOverload);
+  EXPECT_EQ(Errors[2].Kind, ErrorKind::WrongArity);
   EXPECT_EQ(Errors[3].Kind, ErrorKind::UnbalancedBrace);
 }
 

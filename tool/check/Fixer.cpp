@@ -34,7 +34,7 @@ Fixer::lint(const Texts &Files, std::vector<std::string> Paths, bool Thorough) {
     Wider.Checks = {"*", "-*device*"};
   }
   auto Copy =
-      Workspace::survey(Space.Files.root(), std::move(Paths), Wider, Files);
+      Workspace::survey(Space.Files.root(), std::move(Paths), Wider, {Files});
   if (!Copy)
     return Copy.takeError();
   return Lint.run(**Copy, Wider);

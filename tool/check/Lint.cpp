@@ -102,15 +102,23 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
   return Result;
 }
 
-llvm::Expected<Report>
-Linter::trace(Workspace &Space, const Arguments &Args, const Place &Line,
-              llvm::function_ref<llvm::Error(Project &)> Inspect) {
+std::unique_ptr<Project> Linter::index(Workspace &Space) {
+  return std::make_unique<Project>(
+      Space.Files, std::move(Space.Builds),
+      [&](StringRef File) { return Space.isWanted(File); },
+      [&](const llvm::Twine &Activity) { Steps.Line.show(Activity); });
+}
+
+llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
+                                       const Extras &More) {
   auto Checks = Space.checks(Args);
   if (!Checks)
     return Checks.takeError();
   Steps.begin("read the builds");
   if (llvm::Error Problem = Space.readBuilds(Args, Kept))
     return Problem;
+  if (More.IsNeeded && !More.IsNeeded())
+    return Report();
   const auto IsSource = [](StringRef Path) {
     return fileTypeOf(Path) != FileType::Other;
   };
@@ -132,30 +140,26 @@ Linter::trace(Workspace &Space, const Arguments &Args, const Place &Line,
            "there is no folder " + Folder + ", so its headers are not read"});
 
   Steps.begin("index the sources");
-  Project Subject(
-      Space.Files, std::move(Space.Builds),
-      [&](StringRef File) { return Space.isWanted(File); },
-      [&](const llvm::Twine &Activity) { Steps.Line.show(Activity); });
+  const std::unique_ptr<Project> Indexed = index(Space);
+  Project &Subject = *Indexed;
   const bool OnlySources = llvm::all_of(Space.Paths, IsSource) &&
                            llvm::none_of(Space.Paths, [&](StringRef Path) {
                              return Space.Files.isFolder(Path);
                            });
   if (OnlySources)
     Subject.focusOn(Space.Paths);
-  if (Inspect)
-    if (llvm::Error Problem = Inspect(Subject))
-      return Problem;
   Context Start(Subject, Clang);
   Start.Deep = Start.Clang.IsExhaustive = Args.Deep;
   Start.OnlyChangedFiles = Args.OnlyChangedFiles;
-  Start.Clang.Watched = Line;
+  Start.Clang.Watched = More.Watched;
   Start.ShowsNotes = [&](const Check &C) {
     const auto Set = Space.Saved.Severities.find(C.Id.str());
     return Args.Pedantic || (Set != Space.Saved.Severities.end() &&
                              Set->second != Severity::Note);
   };
-  if (Args.ParseLimit)
-    setLimit(Limit::ParseSeconds, *Args.ParseLimit);
+  if (More.Prepare)
+    if (llvm::Error Problem = More.Prepare(Start))
+      return Problem;
   if (Checks->size() > 1) {
     Steps.begin("prepare the checks");
     Subject.prepare();
@@ -166,7 +170,7 @@ Linter::trace(Workspace &Space, const Arguments &Args, const Place &Line,
   GaveUpParse = Done.GaveUpParse;
   Steps.begin("report");
   return collect(Space, Subject, std::move(Done), Args.Pedantic, OnlySources,
-                 Line);
+                 More.Watched);
 }
 
 llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
@@ -178,13 +182,13 @@ llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
       Kept, Space.Files,
       Watched ? pack("report", Space.Paths, Args.Build, Args.Preset, Args.Pins,
                      Args.Excludes, Args.Checks, Args.Pedantic, Args.Deep,
-                     Args.OnlyChangedFiles, Args.ParseLimit)
+                     Args.OnlyChangedFiles)
               : "");
   Report Result;
   if (const auto Bytes = Earlier.load()) {
     Unpacker(*Bytes).get(Result);
   } else {
-    if (llvm::Error Problem = trace(Space, Args, {}, nullptr).moveInto(Result))
+    if (llvm::Error Problem = runAnew(Space, Args, {}).moveInto(Result))
       return Problem;
     if (!GaveUpParse)
       Earlier.store(pack(Result));

@@ -15,11 +15,22 @@ public:
 
   /// Reads the builds of \p Space, unless the cache has the result.
   llvm::Expected<Report> run(Workspace &Space, const Arguments &Args);
-  /// Runs anew, and also records what became of the suspects on \p Line.
-  /// \p Inspect sees the index before the checks do, and may end the run.
-  llvm::Expected<Report>
-  trace(Workspace &Space, const Arguments &Args, const Place &Line,
-        llvm::function_ref<llvm::Error(Project &)> Inspect);
+  /// What a run does besides checking all that \p Space asks about.
+  struct Extras {
+    /// It records what becomes of the suspects on this line.
+    Place Watched = {};
+    /// Is called once the builds are read. False ends the run with no findings.
+    llvm::function_ref<bool()> IsNeeded = nullptr;
+    /// Is called before the checks run, and may end the run.
+    llvm::function_ref<llvm::Error(Context &)> Prepare = nullptr;
+  };
+  /// Never takes its result from the cache.
+  llvm::Expected<Report> runAnew(Workspace &Space, const Arguments &Args,
+                                 const Extras &More);
+  const Cache &cache() const { return Kept; }
+  /// Indexes the sources of \p Space, whose builds have been read.
+  std::unique_ptr<Project> index(Workspace &Space);
+
   /// Clears the progress line.
   void finish(bool WithTimes);
 

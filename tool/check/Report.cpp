@@ -32,9 +32,9 @@ void Report::append(Report Other) {
   Fixed += Other.Fixed;
 }
 
-bool Report::hasFaults() const {
-  return llvm::any_of(
-      Findings, [](const Finding &F) { return F.Level != Severity::Note; });
+bool Report::hasFaults(Severity Least) const {
+  return llvm::any_of(Findings,
+                      [&](const Finding &F) { return F.Level >= Least; });
 }
 
 std::vector<Unchecked> Report::limitsReached() const {

@@ -55,7 +55,8 @@ struct Report {
   size_t Fixed = 0;
 
   void append(Report Other);
-  bool hasFaults() const;
+  /// Whether a finding is at least as severe as \p Least.
+  bool hasFaults(Severity Least) const;
   /// One entry for each limit that was reached, in place of all that it cost.
   std::vector<Unchecked> limitsReached() const;
 };

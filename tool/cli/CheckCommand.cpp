@@ -1,6 +1,8 @@
 #include "checks/Check.h"
 #include "tool/check/Baseline.h"
+#include "tool/check/Comparison.h"
 #include "tool/check/Fixer.h"
+#include "tool/cli/Hook.h"
 
 using llvm::StringRef;
 
@@ -41,7 +43,14 @@ public:
 
   llvm::Error checkProject(const std::string &Root,
                            const std::vector<std::string> &Paths) {
-    auto Opened = Workspace::survey(Root, Paths, Args);
+    const bool Compares = Args.Staged || !Args.Since.empty();
+    Revisions Both;
+    if (Compares)
+      if (llvm::Error Problem = (Args.Staged ? stagedChanges(Root)
+                                             : changesSince(Root, Args.Since))
+                                    .moveInto(Both))
+        return Problem;
+    auto Opened = Workspace::survey(Root, Paths, Args, Both.New);
     if (!Opened)
       return Opened.takeError();
     Workspace &Space = **Opened;
@@ -51,15 +60,16 @@ public:
     auto Accepted = Renewed ? *Renewed : baselineOf(Space, Args);
     if (!Accepted)
       return Accepted.takeError();
-    auto Found = Lint.run(Space, Args);
+    auto Found =
+        Compares ? checkChange(Lint, Space, Both, Args) : Lint.run(Space, Args);
     if (!Found)
       return Found.takeError();
 
     const bool AllConfigurations =
         Args.Pins.empty() && Args.Preset.empty() && Args.Build.empty();
     const auto WasSought = [&](const FindingKey &M) {
-      return AllConfigurations && llvm::is_contained(Paths, Root) &&
-             isWithin(Root, M.File) &&
+      return AllConfigurations && !Compares &&
+             llvm::is_contained(Paths, Root) && isWithin(Root, M.File) &&
              (Args.Excludes.empty() || Space.isWanted(M.File)) &&
              (Args.Checks.empty() || llvm::any_of(*Checks, [&](const Check *C) {
                 return C->Id == M.Check;
@@ -103,8 +113,11 @@ public:
     print();
     if (!Shortfall.empty())
       return llvm::createStringError(Shortfall);
-    return Result.hasFaults() || (Args.Diff && !Edited.empty()) ? FoundFaults
-                                                                : Clean;
+    return Result.hasFaults(Args.FailOn == "error" ? Severity::Error
+                                                   : Severity::Warning) ||
+                   (Args.Diff && !Edited.empty())
+               ? FoundFaults
+               : Clean;
   }
 
 private:
@@ -137,11 +150,17 @@ private:
 
 } // namespace
 
-llvm::Expected<ExitCode> runCheck(const Arguments &Args) {
+llvm::Expected<ExitCode> runCheck(const Arguments &Given) {
+  Arguments Args = Given;
+  if (Args.Hook) {
+    if (llvm::Error Problem = argumentsOfHook(Given).moveInto(Args))
+      return Problem;
+  } else if (Args.Paths.empty()) {
+    Args.Paths = {"."};
+  }
   std::map<std::string, std::vector<std::string>> ByRoot;
-  for (const std::string &Given :
-       Args.Paths.empty() ? std::vector<std::string>{"."} : Args.Paths) {
-    auto Path = resolvePath(Given);
+  for (const std::string &Each : Args.Paths) {
+    auto Path = resolvePath(Each);
     if (!Path)
       return Path.takeError();
     ByRoot[findRoot(*Path)].push_back(*Path);

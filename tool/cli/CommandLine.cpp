@@ -40,9 +40,7 @@ public:
     list(Check, "--checks", Args.Checks, "GLOBS",
          "Checks to add; a leading - removes")
         ->delimiter(',');
-    Check.add_flag(
-        "--deep", Args.Deep,
-        "Also parse each unit under a pairwise cover of its options");
+    Check.add_flag("--deep", Args.Deep, "Also have Clang compile every arm");
     Check.add_flag("--pedantic", Args.Pedantic,
                    "Also show notes, and all that was left unchecked");
     list(Check, "--exclude", Args.Excludes, "GLOB",
@@ -74,11 +72,34 @@ public:
                          .add_option("--baseline", Args.Baseline,
                                      "Hide the findings that this file accepts")
                          ->type_name("FILE");
+    auto *Accept = Check
+                       .add_option("--write-baseline", Args.WriteBaseline,
+                                   "Accept the findings, in this file")
+                       ->type_name("FILE")
+                       ->excludes(Accepted, Fix, Diff);
+    auto *Staged = Check
+                       .add_flag("--staged", Args.Staged,
+                                 "Report what the staged changes cause")
+                       ->excludes(Fix, Diff, Accept);
+    auto *Since =
+        Check
+            .add_option("--since", Args.Since,
+                        "Report what the changes since this revision cause")
+            ->type_name("REV")
+            ->check([](const std::string &Text) {
+              return Text.empty() ? "name a revision" : "";
+            })
+            ->excludes(Fix, Diff, Accept, Staged);
     Check
-        .add_option("--write-baseline", Args.WriteBaseline,
-                    "Accept the findings, in this file")
-        ->type_name("FILE")
-        ->excludes(Accepted, Fix, Diff);
+        .add_option(
+            "--hook", Args.Hook,
+            "The paths are pre-commit's, for the projects in this folder")
+        ->type_name("FOLDER")
+        ->excludes(Staged, Since);
+    Check
+        .add_option("--fail-on", Args.FailOn,
+                    "The least severity that fails the run (default warning)")
+        ->check(CLI::IsMember({"warning", "error"}));
     format(Check, {"text", "json", "sarif", "github", "gitlab"})
         ->excludes(Diff);
     buildChoice(Check);

@@ -20,6 +20,11 @@ struct Arguments {
   std::string Format = "text";
   unsigned Jobs = 0;
   bool Pedantic = false, Deep = false, Stats = false, NoCache = false;
+  /// Whether the index is compared with HEAD. Since compares the work tree.
+  bool Staged = false;
+  /// The folder of the projects that pre-commit has the files checked in.
+  std::optional<std::string> Hook;
+  std::string FailOn = "warning";
   bool Fix = false, Diff = false;
   /// As in Context.
   bool OnlyChangedFiles = false;

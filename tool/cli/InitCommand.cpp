@@ -72,7 +72,11 @@ static llvm::Error addHook(const std::string &File,
       Project == "." ? ""
                      : replaced(llvm::Regex::escape(Project + "/"), "'", "''");
   const std::string Entry =
-      replaced(HookTemplate, "files: '^", "files: '^" + Within);
+      replaced(replaced(HookTemplate, "files: '^", "files: '^" + Within),
+               "entry: everyflag check --hook=.",
+               Project == "." ? "entry: everyflag check --hook=."
+                              : "entry: |-\n          everyflag check " +
+                                    shellQuote("--hook=" + Project));
   const bool Lacks =
       isTaken(File) && !StringRef(textOf(File)).contains("everyflag");
   if (llvm::Error Problem = writeNew(File, "repos:\n" + Entry))

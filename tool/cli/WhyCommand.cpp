@@ -103,10 +103,12 @@ llvm::Expected<ExitCode> runWhy(const Arguments &Given) {
 
   std::string Conditions;
   Linter Lint(Args);
-  auto Found = Lint.trace(**Space, Args, Line, [&](Project &Subject) {
+  const auto Describe = [&](Context &Start) {
     llvm::raw_string_ostream Out(Conditions);
-    return printConditions(Subject, Line, Out);
-  });
+    return printConditions(Start.Subject, Line, Out);
+  };
+  auto Found =
+      Lint.runAnew(**Space, Args, {.Watched = Line, .Prepare = Describe});
   Lint.finish(false);
   if (!Found)
     return Found.takeError();

@@ -87,7 +87,7 @@ llvm::Error Planner::findWitnesses() {
   if (Done.Results.Failure)
     return llvm::createStringError(*Done.Results.Failure);
   const auto IsNew = [&](const Place &Where) {
-    return !Changed || Changed->contains(Where.File);
+    return !Changed || Edit.contains(Where.File);
   };
   for (const Finding &F :
        triage({Done.Results.Findings.begin(), Done.Results.Findings.end()},
@@ -131,7 +131,8 @@ llvm::Expected<std::vector<Task>> Planner::plan() {
     auto Found = changesSince(Space.Files.root(), Args.Since);
     if (!Found)
       return Found.takeError();
-    Changed = std::move(*Found);
+    Edit = std::move(Found->Edit);
+    Changed.emplace(Subject, Edit, BuildChange());
   }
   const std::vector<IndexedBuild *> Chosen = chooseBuilds();
   if (Chosen.empty())

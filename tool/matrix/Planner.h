@@ -37,7 +37,8 @@ private:
   Project &Subject;
   llvm::ArrayRef<CellRule> Rules;
   ProgressLine &Line;
-  std::optional<Changes> Changed;
+  Change Edit;
+  std::optional<AffectedCode> Changed;
   /// By build file.
   std::map<std::string, std::set<Settings>> Witnesses;
   std::deque<MatrixBuild> Builds;

@@ -2,7 +2,8 @@
     hooks:
       - id: everyflag
         name: everyflag
-        entry: everyflag check
+        entry: everyflag check --hook=.
         language: system
         require_serial: true
+        always_run: true
         files: '^(.*/)?(CMakeLists\.txt|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'

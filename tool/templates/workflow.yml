@@ -9,6 +9,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.EVERYFLAG_REPOSITORY }}
@@ -17,3 +19,5 @@ jobs:
       - uses: ./.everyflag
         with:
           path: ${{ env.PROJECT }}
+          # A pull request is checked out as a merge, whose first parent is its base.
+          since: ${{ github.event_name == 'pull_request' && 'HEAD^' || '' }}

@@ -26,6 +26,11 @@ static void setCached(Interpreter &I, StringRef Name, const Value &Text,
       I.Vars.unset(Name);
     return;
   }
+  // `set(X "${X}" CACHE ...)` only gives a type to what the user passed.
+  if (Type == "BOOL" && !Text.empty() &&
+      I.R.Surveyed.Variables.lookup(Name).DeclaredBoolean &&
+      Text == I.Vars.get(Name))
+    return;
   I.Vars.declare(Name, [&](Cond Before) -> Setting {
     if (Type == "BOOL")
       return declareBoolean(I.R, Name, I.isTrue(Text), Before);

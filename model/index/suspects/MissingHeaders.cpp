@@ -1,5 +1,6 @@
 #include "model/index/suspects/MissingHeaders.h"
 
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -7,11 +8,15 @@ using llvm::StringRef;
 namespace everyflag {
 
 /// `mpi.h` and `hwloc/helper.h` belong to `MPI` and to `HWLOC_INCLUDE_DIR`.
+/// `demo/revision.h` does not belong to `DEMO_CUPTI_LIBRARY`.
 static bool belongsTo(StringRef Spelling, StringRef Dependency) {
   const StringRef Library = Spelling.split('/').first.split('.').first;
   Dependency.consume_front_insensitive("lib");
+  static const NamePattern Ending(
+      "^(_(inc|lib|dir|root|path|home|header|h$|c$|cxx$).*)?$",
+      llvm::Regex::IgnoreCase);
   return Dependency.consume_front_insensitive(Library) &&
-         (Dependency.empty() || Dependency.front() == '_');
+         Ending.match(Dependency);
 }
 
 /// A build may look for a package only as one of several ways to get it. That
@@ -33,18 +38,6 @@ bool MissingHeaders::isGuardedSomewhere(Cond Has) {
   return false;
 }
 
-/// The project's own name starts those of its cache entries too, as in
-/// `<demo/revision.h>` and `Demo_CUPTI_LIBRARY`.
-bool MissingHeaders::isInOwnFolder(StringRef Spelling) const {
-  const auto [Folder, Rest] = Spelling.split('/');
-  const std::string Part = ("/" + Folder + "/").str();
-  const Tree &Files = Subject.Code.Files;
-  return !Rest.empty() && llvm::any_of(Files.files(), [&](StringRef File) {
-    return File.drop_front(Files.root().size()).contains(Part) &&
-           fileTypeOf(File) == FileType::Header && !Files.isVendored(File);
-  });
-}
-
 MissingHeaders::Package MissingHeaders::describePackage(const Header &H) {
   Package Result;
   Cond Has = Never;
@@ -57,7 +50,7 @@ MissingHeaders::Package MissingHeaders::describePackage(const Header &H) {
     Result.Name = sdkName(Owner);
     Has = Build.sdks()[Owner].Attached | Build.sdks()[Owner].Sought |
           Build.sdks()[otherThan(Owner)].Attached;
-  } else if (!isInOwnFolder(H.Path)) {
+  } else {
     for (const Dependency &D : Build.Model.Dependencies)
       if (belongsTo(H.Path, D.Name)) {
         Result.Name = Result.Name.empty() ? D.Name : Result.Name;

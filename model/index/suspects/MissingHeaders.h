@@ -34,7 +34,6 @@ private:
   };
   const Package &packageOf(const Header &H);
   Package describePackage(const Header &H);
-  bool isInOwnFolder(llvm::StringRef Spelling) const;
   bool leavesFoldersToUser(Cond Lost);
   bool isGuardedSomewhere(Cond Has);
 

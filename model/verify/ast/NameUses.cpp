@@ -5,6 +5,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace everyflag {
 
@@ -45,8 +46,10 @@ public:
   }
 
   bool TraverseDecl(clang::Decl *D) override {
-    return !D || Owner.Sources.isInSystemHeader(D->getLocation()) ||
-           clang::DynamicRecursiveASTVisitor::TraverseDecl(D);
+    if (!D || Owner.Sources.isInSystemHeader(D->getLocation()))
+      return true;
+    const llvm::SaveAndRestore Inside(InTemplate, D->isTemplated());
+    return clang::DynamicRecursiveASTVisitor::TraverseDecl(D);
   }
   bool VisitNamedDecl(clang::NamedDecl *D) override {
     return resolved(D->getLocation());
@@ -139,12 +142,13 @@ private:
   }
   /// Clang also makes dependent what it could not understand.
   bool dependent(const clang::Expr &E, clang::SourceLocation At) {
-    if (!E.containsErrors())
+    if (InTemplate && !E.containsErrors())
       raise(Owner.Parsed.lookup(At), NameFate::Dependent);
     return true;
   }
 
   NameWatcher &Owner;
+  bool InTemplate = false;
 };
 
 NameWatcher::NameWatcher(const ParseInput &Input, clang::Preprocessor &Lexer)

@@ -1,6 +1,7 @@
 #include "model/verify/ast/StandInTypes.h"
 
 #include "model/build/BuildModel.h"
+#include "model/packages/Api.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Sema/ExternalSemaSource.h"
 #include "clang/Sema/Lookup.h"
@@ -47,9 +48,24 @@ void standInFor(llvm::ArrayRef<std::string> Names, clang::Sema &Semantics) {
         llvm::makeIntrusiveRefCnt<StandInSource>(Names));
 }
 
+/// Of some of the SDKs' types only the name is known, and they are all `int`.
+static bool isPlaceholderOfSdk(clang::QualType Type) {
+  Type = Type.getNonReferenceType();
+  while (!Type->getPointeeType().isNull() && !Type->getAs<clang::TypedefType>())
+    Type = Type->getPointeeType();
+  for (const auto *Alias = Type->getAs<clang::TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<clang::TypedefType>())
+    if (const ApiName *Row = findApiName(Alias->getDecl()->getName());
+        Row && Row->Kind == "name")
+      return true;
+  return false;
+}
+
 /// The full spelling has the template arguments and the parameters too.
 bool hasStandIn(clang::QualType Type) {
-  return !Type.isNull() &&
+  if (Type.isNull())
+    return false;
+  return isPlaceholderOfSdk(Type) ||
          llvm::StringRef(Type.getCanonicalType().getAsString())
              .contains(UnknownName);
 }

@@ -47,6 +47,14 @@ std::string signatureOf(const clang::DeclaratorDecl &D) {
   return Text;
 }
 
+/// A function whose head has an unknown name in it is emitted all the same.
+bool isPlainDefinition(const clang::DeclaratorDecl &D) {
+  const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(&D);
+  return Function && Function->doesThisDeclarationHaveABody() &&
+         !Function->isInlined() && !Function->isStatic() &&
+         !Function->isInAnonymousNamespace();
+}
+
 /// Goes from a declaration through all the code that it makes the compiler
 /// emit.
 class Emission : public clang::DynamicRecursiveASTVisitor {
@@ -57,7 +65,7 @@ public:
 
   std::vector<Symbol> run() {
     forEachGlobal(Tree.getTraversalScope(), [&](clang::DeclaratorDecl &D) {
-      if (!D.isInvalidDecl() && Tree.DeclMustBeEmitted(&D))
+      if (D.isInvalidDecl() ? isPlainDefinition(D) : Tree.DeclMustBeEmitted(&D))
         Emitted.insert(&D);
     });
     // The list grows on the way.

@@ -1,0 +1,30 @@
+// Finds, by tokens alone, the marks that an edit leaves in the arms that its
+// author did not build: a name that nothing declares any more, and a call with
+// another number of arguments than any declaration takes.
+//
+// The code that the default options compile is taken to be right. So a name or
+// a call that it has too is no sign, however odd it looks.
+
+#ifndef EVERYFLAG_MODEL_INDEX_SUSPECTS_BREAKSIGNS_H
+#define EVERYFLAG_MODEL_INDEX_SUSPECTS_BREAKSIGNS_H
+
+#include "model/index/change/AffectedCode.h"
+
+namespace everyflag {
+
+class BreakSigns {
+public:
+  explicit BreakSigns(Project &Subject);
+  BreakSigns(const BreakSigns &) = delete;
+  BreakSigns &operator=(const BreakSigns &) = delete;
+
+  /// The arms that have a sign.
+  std::vector<Site> Sites;
+
+private:
+  llvm::DenseSet<Name> Names;
+};
+
+} // namespace everyflag
+
+#endif

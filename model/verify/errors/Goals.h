@@ -1,0 +1,37 @@
+// Works out in which units and configurations some arms have to be compiled.
+//
+// One configuration that compiles an arm is not enough, since the names in it
+// can mean other things in others. For
+//
+//   void flush(Stream &s) { s.wait(); }
+//
+// there is a goal for each arm that declares `Stream` or `wait`, and one for
+// where that arm is off. There is also one for each vendor and for each pass of
+// a GPU compiler. The Scheduler then packs a unit's goals into a few
+// configurations.
+
+#ifndef EVERYFLAG_MODEL_VERIFY_ERRORS_GOALS_H
+#define EVERYFLAG_MODEL_VERIFY_ERRORS_GOALS_H
+
+#include "model/index/change/AffectedCode.h"
+
+namespace everyflag {
+
+struct Goal {
+  const Site *For;
+  const Compilation *Unit;
+  Cond When;
+};
+
+/// The configurations that are searched for errors: the usual platform, with no
+/// macro defined by hand and the unknowns as they usually are.
+Cond searchedConfigurations(IndexedBuild &Build);
+
+/// In the order of \p Sites, and only in units that are in focus. A header's
+/// arm gets as few units as will show it to each kind of compiler.
+std::vector<Goal> goalsFor(Project &Subject, IndexedBuild &Build,
+                           llvm::ArrayRef<Site> Sites);
+
+} // namespace everyflag
+
+#endif

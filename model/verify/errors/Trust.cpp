@@ -1,0 +1,288 @@
+#include "model/verify/errors/Trust.h"
+
+#include "model/build/Unread.h"
+#include "model/verify/Render.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+namespace {
+
+using Lookup = CompileError::Lookup;
+
+bool isStandardName(StringRef Word) {
+  namespace stdlib = clang::tooling::stdlib;
+  return stdlib::Symbol::named("", Word, stdlib::Lang::C) ||
+         stdlib::Symbol::named("std::", Word);
+}
+
+/// Where an error stands, by the tokens.
+struct Surroundings {
+  const SourceFile &File;
+  const Outline &Shape;
+  uint32_t Position;
+  /// Those of its statement.
+  uint32_t Begin, End;
+  const Region *Function;
+
+  Surroundings(const SourceFile &File, const Outline &Shape, uint32_t Offset)
+      : File(File), Shape(Shape), Position(File.positionAt(Offset)),
+        Begin(Position - File.leadUpTo(Position).size()), End(Position),
+        Function(Shape.functionAround(Position)) {
+    while (End < File.Code.size() &&
+           !File.Code[End].is(tok::semi, tok::l_brace, tok::r_brace))
+      ++End;
+  }
+
+  llvm::ArrayRef<Token> statement() const {
+    return llvm::ArrayRef(File.Code).slice(Begin, End - Begin);
+  }
+  bool isInBody() const { return Function && Function->Begin < Begin; }
+};
+
+class ErrorJudge {
+public:
+  ErrorJudge(Project &Subject, IndexedBuild &Build, const Compilation &Unit,
+             const Configuration &Values, const AffectedCode *Changed)
+      : Subject(Subject), Names(Subject.names()), Changed(Changed),
+        Holds(Build.Index.logic(), Values) {
+    for (const auto &[V, When] : Unit.visits())
+      if (Holds(When))
+        Live.try_emplace(V->File->Path, V);
+    HasUnread =
+        !unreadHeaders(Build.Index, Unit, Values).empty() ||
+        Holds(whereUnread(Build.Model, Facts::Macros | Facts::SourceText,
+                          &Unit.Start->Command));
+  }
+
+  std::vector<JudgedError> run(const ParseResult &Result) {
+    std::vector<JudgedError> All;
+    for (const CompileError &E : Result.Errors) {
+      const Visit *In = Live.lookup(E.File);
+      if (!In) {
+        AnyDoubtful = true;
+        continue;
+      }
+      const SourceFile &File = *In->File;
+      const Surroundings At(File, Names.outline(File), E.Offset);
+      const Trust Is = judge(E, At);
+      spoil(E, At, Is);
+      if (Subject.isWanted(File))
+        All.push_back({&E, In, Is});
+    }
+    return All;
+  }
+
+private:
+  Trust judge(const CompileError &E, const Surroundings &At) {
+    const Name Word = E.Names.empty() ? At.File.token(At.Position).Word
+                                      : name(E.Names.front());
+    if (E.Kind == ErrorKind::GpuTarget ||
+        (E.IsStrictness && E.Kind != ErrorKind::Undeclared))
+      return Trust::None;
+    if (const std::optional<Trust> Earlier = inheritedBy(E, At))
+      return *Earlier;
+    // The count of arguments is wrong whatever their types are.
+    if (E.Kind == ErrorKind::WrongArity && Word && Names.declares(Word) &&
+        !mayBeOverloadedElsewhere(Word))
+      return Trust::Sound;
+    if (E.IsTainted)
+      return Trust::StandIn;
+    if (E.Kind == ErrorKind::Undeclared)
+      return Word ? judgeLookup(E, At, Word) : Trust::IfNew;
+    if (llvm::any_of(At.statement(), [&](const Token &T) {
+          return T.is(tok::identifier) &&
+                 (sdkMayDeclare(T.text()) || T.text().contains(UnknownName));
+        }))
+      return Trust::StandIn;
+    return fitsItsKind(E, At, Word) ? Trust::Sound : Trust::IfNew;
+  }
+
+  bool fitsItsKind(const CompileError &E, const Surroundings &At, Name Word) {
+    switch (E.Kind) {
+    case ErrorKind::NoOverload:
+      return Word && Names.declares(Word) && !mayBeOverloadedElsewhere(Word) &&
+             !hasForeignName(At);
+    case ErrorKind::Mismatch:
+    case ErrorKind::Redeclared:
+      return !hasForeignName(At);
+    case ErrorKind::Incomplete:
+      return !HasUnread || (E.Sought != Lookup::InStd && !E.Scopes.empty() &&
+                            isDefinedClass(name(E.Scopes.front())));
+    case ErrorKind::Syntax:
+    case ErrorKind::UnbalancedBrace:
+      return !AnyDoubtful && !hasForeignName(At);
+    default:
+      return !AnyDoubtful && !HasUnread;
+    }
+  }
+
+  Trust judgeLookup(const CompileError &E, const Surroundings &At, Name Word) {
+    const StringRef Text = Word->getName();
+    const bool WasDeclared = Changed && Changed->wasDeclared(Word);
+    if (Text.contains(UnknownName) ||
+        (E.Sought == Lookup::Unqualified && !WasDeclared &&
+         (sdkMayDeclare(Text) || Text.starts_with("_"))))
+      return Trust::StandIn;
+    if (E.Sought == Lookup::InStd ||
+        (E.Sought == Lookup::Unqualified && isStandardName(Text)))
+      return HasUnread || AnyDoubtful ? Trust::StandIn : Trust::Sound;
+    // Clang skips to the end of a block that it cannot parse.
+    if (LostCode && isCompiledSomewhere(Word))
+      return Trust::IfNew;
+    // A class of an SDK has more members than its stand-in.
+    if (E.Sought == Lookup::InClass)
+      return !E.Scopes.empty() && sdkMayDeclare(E.Scopes.front())
+                 ? Trust::StandIn
+                 : Trust::Sound;
+    if (!HasUnread)
+      return AnyDoubtful && !isProjects(Word, At) ? Trust::IfNew : Trust::Sound;
+    // A test's macro makes its body a member of the fixture.
+    if (At.Function && looksLikeMacro(At.Function->Function) &&
+        Subject.Code.definitionsOf(At.Function->Function).empty() &&
+        llvm::any_of(Names.declarers(Word),
+                     [](const Declarer *D) { return D->In == Scope::Class; }))
+      return Trust::IfNew;
+    const bool IsSpeltAsMember =
+        !E.Scopes.empty() && (Text.ends_with("_") || Text.starts_with("m_"));
+    return isProjects(Word, At) || IsSpeltAsMember ||
+                   (WasDeclared && Names.declarers(Word).empty())
+               ? Trust::Sound
+               : Trust::IfNew;
+  }
+
+  /// Whether the project declares \p Word, in any arm, where this use could
+  /// mean it.
+  bool isProjects(Name Word, const Surroundings &At) const {
+    const Name Class = At.Function ? At.Function->Class : nullptr;
+    return llvm::any_of(Names.declarers(Word),
+                        [&](const Declarer *D) {
+                          // A header's macro often stands in for another's.
+                          return D->File && !D->Define &&
+                                 fileTypeOf(D->File->Path) ==
+                                     FileType::Header &&
+                                 (D->In == Scope::Namespace ||
+                                  (Class && D->Owner == Class));
+                        }) ||
+           llvm::any_of(At.Shape.Declarations, [&](const Declaration &D) {
+             return D.Word == Word &&
+                    (D.In != Scope::Local
+                         ? D.In == Scope::Namespace || D.Owner == Class
+                         : At.Function && At.Function->Begin <= D.Position &&
+                               D.Position < At.Function->End);
+           });
+  }
+
+  bool isCompiledSomewhere(Name Word) {
+    return llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
+      const Visit *In = D->File ? Live.lookup(D->File->Path) : nullptr;
+      return In && Holds(In->Arms[D->Arm]);
+    });
+  }
+
+  bool isDefinedClass(Name Word) {
+    return llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
+      return D->File && D->Type == Word &&
+             !D->File->token(D->File->positionAt(D->Offset) + 1).is(tok::semi);
+    });
+  }
+
+  /// Functions outside classes can have overloads in any header.
+  bool mayBeOverloadedElsewhere(Name Word) const {
+    return llvm::any_of(
+               Names.declarers(Word),
+               [](const Declarer *D) { return D->In != Scope::Class; }) &&
+           (isStandardName(Word->getName()) || sdkMayDeclare(Word->getName()));
+  }
+
+  /// A macro from a header that is not read can stand for anything.
+  bool hasForeignName(const Surroundings &At) const {
+    return HasUnread && llvm::any_of(At.statement(), [&](const Token &T) {
+             return T.is(tok::identifier) && looksLikeMacro(T.Word) &&
+                    Names.declarers(T.Word).empty() &&
+                    !isStandardName(T.text());
+           });
+  }
+
+  /// What it gets from the earlier errors that it may follow from.
+  std::optional<Trust> inheritedBy(const CompileError &E,
+                                   const Surroundings &At) {
+    std::optional<Trust> Result;
+    const auto Consider = [&](const auto &Spoilt, const auto &Key) {
+      if (const auto It = Spoilt.find(Key); Key && It != Spoilt.end())
+        Result = std::min(Result.value_or(Trust::Sound), It->second);
+    };
+    // An unknown name in the arguments leaves their number, and other names,
+    // as they are.
+    const bool StandsAlone =
+        E.Kind == ErrorKind::Undeclared || E.Kind == ErrorKind::WrongArity;
+    if (!StandsAlone) {
+      Consider(SpoiltStatements, &At.File.token(At.Begin));
+      for (const Token &T : At.statement())
+        Consider(SpoiltNames, T.Word);
+    }
+    Consider(SpoiltFunctions, At.Function);
+    for (const std::string &Each : E.Names)
+      Consider(SpoiltNames, name(Each));
+    for (const std::string &Each : E.Scopes)
+      Consider(SpoiltNames, name(Each));
+    return Result;
+  }
+
+  void spoil(const CompileError &E, const Surroundings &At, Trust Is) {
+    AnyDoubtful |= Is == Trust::StandIn || Is == Trust::IfNew;
+    const Trust Passed = Is == Trust::Sound ? Trust::None : Is;
+    SpoiltStatements.try_emplace(&At.File.token(At.Begin), Passed);
+    for (uint32_t P = At.Begin; P < At.End; ++P)
+      if (At.Shape.Declares.test(P) || mayDeclare(At, P))
+        SpoiltNames.try_emplace(At.File.Code[P].Word, Passed);
+    if (At.Function && E.isSyntax())
+      SpoiltFunctions.try_emplace(At.Function, Passed);
+    if (At.isInBody())
+      return;
+    LostCode |= E.isSyntax();
+    // Only a macro or a syntax error can hide members that the tokens lack.
+    if (const Region *Class = At.Shape.around(
+            At.Position, [](const Region &R) { return !R.Function; });
+        Class && Class->Class && (E.isSyntax() || hasForeignName(At)))
+      SpoiltNames.try_emplace(Class->Class, Passed);
+  }
+
+  /// As `v` in `acme::vec<int> v(n)`, which the outline may take for a call.
+  static bool mayDeclare(const Surroundings &At, uint32_t P) {
+    return At.File.Code[P].is(tok::identifier) &&
+           At.File.token(P - 1).is(tok::identifier, tok::greater,
+                                   tok::greatergreater);
+  }
+
+  /// Null for a name that only pasting makes.
+  Name name(StringRef Text) const { return Subject.Code.Words.find(Text); }
+
+  Project &Subject;
+  NameIndex &Names;
+  const AffectedCode *Changed;
+  Evaluator Holds;
+  llvm::StringMap<const Visit *> Live;
+  bool HasUnread = false;
+  /// Of the errors so far: whether one may come of something unread, and
+  /// whether one made Clang skip code outside functions.
+  bool AnyDoubtful = false, LostCode = false;
+  /// With the trust of an error that follows from each.
+  llvm::DenseMap<Name, Trust> SpoiltNames;
+  llvm::DenseMap<const Token *, Trust> SpoiltStatements;
+  llvm::DenseMap<const Region *, Trust> SpoiltFunctions;
+};
+
+} // namespace
+
+std::vector<JudgedError> judgeErrors(Project &Subject, IndexedBuild &Build,
+                                     const Compilation &Unit,
+                                     const Configuration &Values,
+                                     const ParseResult &Result,
+                                     const AffectedCode *Changed) {
+  return ErrorJudge(Subject, Build, Unit, Values, Changed).run(Result);
+}
+
+} // namespace everyflag

@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Replays a project's last commits through `check --since`, and prints each finding and each time.
+
+Most real commits break nothing, so this shows how often the hook would be in the way.
+"""
+
+import argparse
+import json
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+def cpu_seconds() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+def replay(everyflag: Path, tree: Path, commit: str) -> tuple[int, float]:
+    """How many errors and warnings the commit gets, and the CPU time that took."""
+    # A clone may lack its largest files.
+    subprocess.run(["git", "-C", tree, "checkout", "--quiet", "--force", commit],
+                   stderr=subprocess.DEVNULL)
+    before = cpu_seconds()
+    done = subprocess.run([everyflag, "check", f"--since={commit}^", "--format=json"],
+                          cwd=tree, capture_output=True, text=True)
+    seconds = cpu_seconds() - before
+    if done.returncode not in (0, 1):
+        print(f"{commit[:10]} exit {done.returncode}: {done.stderr.strip()}", flush=True)
+        return 1, seconds
+    report = json.loads(done.stdout)
+    print(f"{commit[:10]} {seconds:.1f} s, {report['suspects']['open']} left open", flush=True)
+    for found in report["findings"]:
+        print("  {file}:{line}: {severity}: {message} [{check}]".format(**found), flush=True)
+    return len(report["findings"]), seconds
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("everyflag", type=lambda path: Path(path).resolve())
+    parser.add_argument("clone", type=Path)
+    parser.add_argument("--count", type=int, default=30)
+    args = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch, args.clone.resolve().name)
+        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", args.clone, tree],
+                       check=True)
+        commits = subprocess.check_output(
+            ["git", "-C", args.clone, "rev-list", "--first-parent", "--min-parents=1",
+             f"--max-count={args.count}", "HEAD"], text=True).split()
+        results = [replay(args.everyflag, tree, commit) for commit in reversed(commits)]
+    times = [seconds for _, seconds in results]
+    print(f"{sum(count > 0 for count, _ in results)} of {len(results)} commits have findings; "
+          f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
