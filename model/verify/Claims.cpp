@@ -315,18 +315,16 @@ ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
       });
 }
 
-ClaimPtr compiledFiles(std::vector<std::string> Files,
-                       std::vector<WatchedName> Watched) {
+ClaimPtr compiledFiles(WholeFiles Files, std::vector<WatchedName> Watched) {
   return std::make_shared<SimpleClaim>(
       [Files = std::move(Files),
        Watched = std::move(Watched)](ParseInput &Input) {
-        Input.WithBodies.insert_range(Files);
+        Input.WithBodies.insert_range(Files.Paths);
         Input.Watched.insert(Watched.begin(), Watched.end());
-        if (std::exchange(Input.WithTemplates, true))
-          return;
+        Input.WithTemplates = true;
         // A header that is not read may include any standard one.
-        Input.WithPreamble = Input.HasUnreadHeaders;
-        if (!Input.WithPreamble)
+        if (Files.WithRealIncludes && !Input.HasUnreadHeaders &&
+            std::exchange(Input.WithPreamble, false))
           includeWhatSdksDo(Input);
       },
       [](const ParseResult &) { return Judgement{Verdict::Confirmed}; });

@@ -57,10 +57,14 @@ ClaimPtr definedSymbol(llvm::StringRef Word, std::string Signature);
 ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
                        const Compilation &Unit, llvm::StringRef Library);
 
-/// The functions of \p Files and all templates are parsed, with the standard
-/// headers that the unit really includes. Every parse that ends confirms it.
-ClaimPtr compiledFiles(std::vector<std::string> Files,
-                       std::vector<WatchedName> Watched = {});
+struct WholeFiles {
+  std::set<std::string> Paths;
+  /// Whether the unit is to see only the standard headers that it includes.
+  bool WithRealIncludes = false;
+};
+/// The functions of \p Files and all templates are parsed. Every parse that
+/// ends confirms it.
+ClaimPtr compiledFiles(WholeFiles Files, std::vector<WatchedName> Watched = {});
 
 /// For a check that wants the whole result: every parse that ends confirms it.
 ClaimPtr wholeParse(std::function<void(ParseInput &)> Prepare);

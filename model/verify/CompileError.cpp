@@ -139,6 +139,30 @@ static std::vector<std::string> namesIn(const clang::Diagnostic &Info) {
   return Names;
 }
 
+/// Clang leaves an invalid base out, and does so without a word.
+static bool hasLostBase(const clang::CXXRecordDecl &Class) {
+  const clang::CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  if (Pattern && !Pattern->hasDefinition())
+    return false;
+  const clang::CXXRecordDecl &Written =
+      *(Pattern ? Pattern : &Class)->getDefinition();
+  const clang::SourceManager &Sources =
+      Class.getASTContext().getSourceManager();
+  if (Written.getLocation().isInvalid() || Written.isLambda() ||
+      Sources.isInSystemHeader(Written.getLocation()))
+    return false;
+  llvm::StringRef Head(Sources.getCharacterData(Written.getLocation()));
+  Head = Head.take_until([](char C) { return C == '{' || C == ';'; });
+  unsigned Bases = 0;
+  int Depth = 0;
+  for (const llvm::StringRef Piece : llvm::split(Head, "::"))
+    for (const char C : Piece) {
+      Depth += (C == '<' || C == '(') - (C == '>' || C == ')');
+      Bases += Depth == 0 && (C == ':' || C == ',');
+    }
+  return Class.getNumBases() < Bases;
+}
+
 /// Adds the class \p Scope, the classes around it and their bases.
 static void addScopes(const clang::DeclContext *Scope, CompileError &E) {
   for (; Scope; Scope = Scope->getParent()) {
@@ -146,10 +170,13 @@ static void addScopes(const clang::DeclContext *Scope, CompileError &E) {
     if (!Class || llvm::is_contained(E.Scopes, Class->getName()))
       continue;
     E.Scopes.push_back(Class->getName().str());
-    if (const auto *Derived = llvm::dyn_cast<clang::CXXRecordDecl>(Class);
-        Derived && Derived->hasDefinition())
-      for (const clang::CXXBaseSpecifier &Base : Derived->bases())
-        addScopes(Base.getType()->getAsRecordDecl(), E);
+    E.HasBrokenClass |= Class->isInvalidDecl();
+    const auto *Derived = llvm::dyn_cast<clang::CXXRecordDecl>(Class);
+    if (!Derived || !Derived->hasDefinition())
+      continue;
+    E.HasBrokenClass |= hasLostBase(*Derived->getDefinition());
+    for (const clang::CXXBaseSpecifier &Base : Derived->bases())
+      addScopes(Base.getType()->getAsRecordDecl(), E);
   }
 }
 

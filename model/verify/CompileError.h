@@ -43,6 +43,8 @@ struct CompileError {
   /// The classes and namespaces that it is about or stands in, with their
   /// bases.
   std::vector<std::string> Scopes = {};
+  /// Whether Clang gave up on one of those classes, or on a base of one.
+  bool HasBrokenClass = false;
   /// Whether lookup was in a class or a namespace that the code names.
   enum class Lookup : uint8_t { Unqualified, InClass, InNamespace, InStd };
   Lookup Sought = Lookup::Unqualified;
@@ -55,7 +57,7 @@ struct CompileError {
 
 inline auto fieldsOf(CompileError &E) {
   return std::tie(E.File, E.Offset, E.Kind, E.Names, E.Message, E.IsStrictness,
-                  E.IsTainted, E.Scopes, E.Sought);
+                  E.IsTainted, E.Scopes, E.HasBrokenClass, E.Sought);
 }
 
 class ErrorCollector : public clang::DiagnosticConsumer {

@@ -51,6 +51,8 @@ AffectedCode::AffectedCode(Project &Subject, const Change &Edit,
                 }))) {
       Roots.insert(File->place(0).File);
     }
+  for (Site &Each : Sites)
+    Each.MayLackInclude = LosesInclude || !Each.Names;
   Origins = Roots.takeVector();
 }
 
@@ -106,10 +108,10 @@ void AffectedCode::readChangedFile(const std::string &Path,
       OldFiles.emplace_back(Subject.Code.Words, Path, *Changed.OldText);
   OldOutlines[&Before] = everyflag::outlineOf(Before);
   for (const Declaration &D : outlineOf(Before).Declarations)
-    OldNames.insert(D.Word);
+    OldHomes[D.Word].emplace_back(Before.Path);
   for (const Directive &D : Before.Directives)
     if (D.Kind == tok::pp_define)
-      OldNames.insert(D.macro());
+      OldHomes[D.macro()].emplace_back(Before.Path);
   noteChanges(Before, Old, true);
   if (!Changed.IsDeleted)
     return;
@@ -211,6 +213,7 @@ void AffectedCode::noteDeclarations(const SourceFile &File, uint32_t Begin,
 /// What \p Include brought may be gone.
 void AffectedCode::noteLostHeader(const Directive &Include) {
   namespace stdlib = clang::tooling::stdlib;
+  LosesInclude = true;
   const std::string Spelling = spell(Include.Operands);
   if (const auto Standard = stdlib::Header::named(Spelling))
     for (const stdlib::Symbol &Each : stdlib::Symbol::all())

@@ -25,6 +25,8 @@ struct Site {
   /// The names in it whose declarations count, in each form that they have.
   /// Null for all.
   const llvm::DenseSet<Name> *Names = nullptr;
+  /// Whether it may lack a standard header, which takes a slower parse to tell.
+  bool MayLackInclude = true;
 };
 
 /// Each arm of each of the project's own files for which \p Chosen holds.
@@ -46,8 +48,12 @@ public:
   /// The files that name a declaration which changed.
   std::set<std::string> Users;
 
-  /// Whether the old text of a changed file declared or defined \p Word.
-  bool wasDeclared(Name Word) const { return OldNames.contains(Word); }
+  /// The changed files whose old text declared or defined \p Word.
+  llvm::ArrayRef<llvm::StringRef> oldHomesOf(Name Word) const {
+    const auto It = OldHomes.find(Word);
+    return It == OldHomes.end() ? llvm::ArrayRef<llvm::StringRef>()
+                                : llvm::ArrayRef(It->second);
+  }
   /// Whether \p Arm may hold in other configurations than before.
   bool hasOtherTest(const SourceFile &File, uint32_t Arm) const {
     return NotedChains.contains({&File, Arm});
@@ -77,7 +83,8 @@ private:
   /// Those whose declarations changed, and those whose callers instantiate a
   /// body that did.
   llvm::DenseSet<Name> Names, Instantiated;
-  llvm::DenseSet<Name> OldNames;
+  llvm::DenseMap<Name, std::vector<llvm::StringRef>> OldHomes;
+  bool LosesInclude = false;
   std::deque<SourceFile> OldFiles;
   std::map<const SourceFile *, Outline> OldOutlines;
   llvm::DenseSet<std::pair<const SourceFile *, uint32_t>> Added;

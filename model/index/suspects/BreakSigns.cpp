@@ -184,7 +184,7 @@ BreakSigns::BreakSigns(Project &Subject) {
   auto Ranked = Counts.takeVector();
   llvm::stable_sort(Ranked, llvm::less_second());
   for (const auto &[Where, Count] : Ranked)
-    Sites.push_back({Where.first, Where.second, &Names});
+    Sites.push_back({Where.first, Where.second, &Names, false});
 }
 
 } // namespace everyflag

@@ -16,12 +16,13 @@ public:
         Goals(goalsFor(Subject, Build, Scope.Sites)) {}
 
   SearchResult run() {
-    std::map<const SourceFile *, ClaimPtr> Claims;
+    std::map<const Site *, ClaimPtr> Claims;
     std::vector<Question> Questions;
     for (const Goal &Each : Goals) {
-      ClaimPtr &Sought = Claims[Each.For->File];
+      ClaimPtr &Sought = Claims[Each.For];
       if (!Sought)
-        Sought = compiledFiles({Each.For->File->Path});
+        Sought =
+            compiledFiles({{Each.For->File->Path}, Each.For->MayLackInclude});
       Questions.push_back({&Build, Each.Unit, Sought, Each.When});
     }
     const std::vector<size_t> Left = Clang.survey(
@@ -43,10 +44,10 @@ private:
   void leave(llvm::ArrayRef<size_t> Indices, const std::string &Reason,
              Limit Reached) {
     for (const size_t Index : Indices)
-      if (const auto &[File, Arm, Names] = *Goals[Index].For;
-          LeftSites.insert(Goals[Index].For).second)
-        Found.Unjudged.push_back(
-            {File, Arm == 0 ? 0 : File->opener(Arm).End, Reason, Reached});
+      if (const Site &At = *Goals[Index].For; LeftSites.insert(&At).second)
+        Found.Unjudged.push_back({At.File,
+                                  At.Arm == 0 ? 0 : At.File->opener(At.Arm).End,
+                                  Reason, Reached});
   }
 
   bool isOnChangedLine(const JudgedError &E) const {
@@ -57,10 +58,11 @@ private:
   }
 
   void examine(const PlannedParse &Step, const ParseResult &Result) {
-    std::set<std::string> Paths;
-    for (const size_t Index : Step.Questions)
-      Paths.insert(Goals[Index].For->File->Path);
-    const std::vector<std::string> Files(Paths.begin(), Paths.end());
+    WholeFiles Files;
+    for (const size_t Index : Step.Questions) {
+      Files.Paths.insert(Goals[Index].For->File->Path);
+      Files.WithRealIncludes |= Goals[Index].For->MayLackInclude;
+    }
     std::vector<JudgedError> Errors = judgeErrors(
         Subject, Build, *Step.Unit, Step.Values, Result, Scope.Changed);
     llvm::erase_if(Errors, [&](const JudgedError &E) {

@@ -83,7 +83,8 @@ private:
   void addVariants(const Goal &Base, Cond AllRead) {
     add(Base, Always);
     // Only there can a missing standard header be told.
-    add(Base, AllRead);
+    if (Base.For->MayLackInclude)
+      add(Base, AllRead);
     llvm::DenseSet<uint32_t> Seen{Always.literal(), Never.literal()};
     const auto AddBothWays = [&](Cond Variant) {
       if (!Seen.insert(Variant.literal()).second)

@@ -87,8 +87,7 @@ static bool isSameError(const CompileError &A, const CompileError &B) {
          llvm::equal(Letters(A), Letters(B));
 }
 
-void OldRevision::keepNew(const PlannedParse &Step,
-                          const std::vector<std::string> &Files,
+void OldRevision::keepNew(const PlannedParse &Step, const WholeFiles &Files,
                           std::vector<JudgedError> &Errors) {
   std::optional<Question> Q = sameQuestion(Step);
   if (!Q)

@@ -5,6 +5,7 @@
 #ifndef EVERYFLAG_MODEL_VERIFY_ERRORS_OLDREVISION_H
 #define EVERYFLAG_MODEL_VERIFY_ERRORS_OLDREVISION_H
 
+#include "model/verify/Claims.h"
 #include "model/verify/Verifier.h"
 #include "model/verify/errors/Trust.h"
 
@@ -21,7 +22,7 @@ public:
   /// Takes out of \p Errors, which are of \p Step with the bodies of \p Files,
   /// those that were there before. Makes those Sound that stand on a line
   /// which was not changed, and which compiled before.
-  void keepNew(const PlannedParse &Step, const std::vector<std::string> &Files,
+  void keepNew(const PlannedParse &Step, const WholeFiles &Files,
                std::vector<JudgedError> &Errors);
 
 private:

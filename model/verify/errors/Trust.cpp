@@ -49,10 +49,17 @@ public:
       : Subject(Subject), Names(Subject.names()), Changed(Changed),
         Holds(Build.Index.logic(), Values) {
     for (const auto &[V, When] : Unit.visits())
-      if (Holds(When))
+      if (Holds(When)) {
         Live.try_emplace(V->File->Path, V);
+        LacksOwnHeader |= !V->Skipped.empty();
+      }
+    const std::vector<std::string> Unread =
+        unreadHeaders(Build.Index, Unit, Values);
+    LacksOwnHeader |= llvm::any_of(Unread, [&](StringRef Spelling) {
+      return Subject.mayHave(llvm::sys::path::filename(Spelling));
+    });
     HasUnread =
-        !unreadHeaders(Build.Index, Unit, Values).empty() ||
+        LacksOwnHeader || !Unread.empty() ||
         Holds(whereUnread(Build.Model, Facts::Macros | Facts::SourceText,
                           &Unit.Start->Command));
   }
@@ -62,7 +69,7 @@ public:
     for (const CompileError &E : Result.Errors) {
       const Visit *In = Live.lookup(E.File);
       if (!In) {
-        AnyDoubtful = true;
+        AnyDoubtful = LostDeclaration = true;
         continue;
       }
       const SourceFile &File = *In->File;
@@ -84,6 +91,8 @@ private:
       return Trust::None;
     if (const std::optional<Trust> Earlier = inheritedBy(E, At))
       return *Earlier;
+    if (E.HasBrokenClass && AnyDoubtful)
+      return E.IsTainted ? Trust::StandIn : Trust::IfNew;
     // The count of arguments is wrong whatever their types are.
     if (E.Kind == ErrorKind::WrongArity && Word && Names.declares(Word) &&
         !mayBeOverloadedElsewhere(Word))
@@ -101,6 +110,8 @@ private:
   }
 
   bool fitsItsKind(const CompileError &E, const Surroundings &At, Name Word) {
+    if (LostDeclaration || DoubtfulBodies.contains(At.Function))
+      return false;
     switch (E.Kind) {
     case ErrorKind::NoOverload:
       return Word && Names.declares(Word) && !mayBeOverloadedElsewhere(Word) &&
@@ -109,8 +120,7 @@ private:
     case ErrorKind::Redeclared:
       return !hasForeignName(At);
     case ErrorKind::Incomplete:
-      return !HasUnread || (E.Sought != Lookup::InStd && !E.Scopes.empty() &&
-                            isDefinedClass(name(E.Scopes.front())));
+      return !HasUnread;
     case ErrorKind::Syntax:
     case ErrorKind::UnbalancedBrace:
       return !AnyDoubtful && !hasForeignName(At);
@@ -121,7 +131,10 @@ private:
 
   Trust judgeLookup(const CompileError &E, const Surroundings &At, Name Word) {
     const StringRef Text = Word->getName();
-    const bool WasDeclared = Changed && Changed->wasDeclared(Word);
+    const bool WasDeclared =
+        Changed && llvm::any_of(Changed->oldHomesOf(Word), [&](StringRef Path) {
+          return Live.contains(Path);
+        });
     if (Text.contains(UnknownName) ||
         (E.Sought == Lookup::Unqualified && !WasDeclared &&
          (sdkMayDeclare(Text) || Text.starts_with("_"))))
@@ -129,63 +142,44 @@ private:
     if (E.Sought == Lookup::InStd ||
         (E.Sought == Lookup::Unqualified && isStandardName(Text)))
       return HasUnread || AnyDoubtful ? Trust::StandIn : Trust::Sound;
-    // Clang skips to the end of a block that it cannot parse.
-    if (LostCode && isCompiledSomewhere(Word))
-      return Trust::IfNew;
     // A class of an SDK has more members than its stand-in.
     if (E.Sought == Lookup::InClass)
       return !E.Scopes.empty() && sdkMayDeclare(E.Scopes.front())
                  ? Trust::StandIn
                  : Trust::Sound;
-    if (!HasUnread)
-      return AnyDoubtful && !isProjects(Word, At) ? Trust::IfNew : Trust::Sound;
-    // A test's macro makes its body a member of the fixture.
-    if (At.Function && looksLikeMacro(At.Function->Function) &&
-        Subject.Code.definitionsOf(At.Function->Function).empty() &&
-        llvm::any_of(Names.declarers(Word),
-                     [](const Declarer *D) { return D->In == Scope::Class; }))
+    // After an error Clang may skip a declaration, or misplace a whole block.
+    if (AnyDoubtful && (isCompiledSomewhere(Word) || isLocal(Word, At)))
       return Trust::IfNew;
-    const bool IsSpeltAsMember =
-        !E.Scopes.empty() && (Text.ends_with("_") || Text.starts_with("m_"));
-    return isProjects(Word, At) || IsSpeltAsMember ||
-                   (WasDeclared && Names.declarers(Word).empty())
-               ? Trust::Sound
-               : Trust::IfNew;
+    if (!HasUnread)
+      return LostDeclaration ? Trust::IfNew : Trust::Sound;
+    const bool IsGone = WasDeclared && Names.declarers(Word).empty(),
+               IsSpeltAsMember = !E.Scopes.empty() && (Text.ends_with("_") ||
+                                                       Text.starts_with("m_"));
+    return IsGone || IsSpeltAsMember || isInOwnHeader(Word) ? Trust::Sound
+                                                            : Trust::IfNew;
   }
 
-  /// Whether the project declares \p Word, in any arm, where this use could
-  /// mean it.
-  bool isProjects(Name Word, const Surroundings &At) const {
-    const Name Class = At.Function ? At.Function->Class : nullptr;
-    return llvm::any_of(Names.declarers(Word),
-                        [&](const Declarer *D) {
-                          // A header's macro often stands in for another's.
-                          return D->File && !D->Define &&
-                                 fileTypeOf(D->File->Path) ==
-                                     FileType::Header &&
-                                 (D->In == Scope::Namespace ||
-                                  (Class && D->Owner == Class));
-                        }) ||
-           llvm::any_of(At.Shape.Declarations, [&](const Declaration &D) {
-             return D.Word == Word &&
-                    (D.In != Scope::Local
-                         ? D.In == Scope::Namespace || D.Owner == Class
-                         : At.Function && At.Function->Begin <= D.Position &&
-                               D.Position < At.Function->End);
+  /// Whether a header of the project declares it outside classes, in any arm.
+  bool isInOwnHeader(Name Word) const {
+    return !LacksOwnHeader && !LostDeclaration && !looksLikeMacro(Word) &&
+           llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
+             return D->File && !D->Define && D->In == Scope::Namespace &&
+                    fileTypeOf(D->File->Path) == FileType::Header &&
+                    Subject.isWanted(*D->File);
            });
+  }
+
+  static bool isLocal(Name Word, const Surroundings &At) {
+    return llvm::any_of(At.Shape.Declarations, [&](const Declaration &D) {
+      return D.Word == Word && D.In == Scope::Local &&
+             D.Position <= At.Position && At.Position < D.End;
+    });
   }
 
   bool isCompiledSomewhere(Name Word) {
     return llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
       const Visit *In = D->File ? Live.lookup(D->File->Path) : nullptr;
       return In && Holds(In->Arms[D->Arm]);
-    });
-  }
-
-  bool isDefinedClass(Name Word) {
-    return llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
-      return D->File && D->Type == Word &&
-             !D->File->token(D->File->positionAt(D->Offset) + 1).is(tok::semi);
     });
   }
 
@@ -232,7 +226,10 @@ private:
   }
 
   void spoil(const CompileError &E, const Surroundings &At, Trust Is) {
-    AnyDoubtful |= Is == Trust::StandIn || Is == Trust::IfNew;
+    const bool IsDoubtful = Is == Trust::StandIn || Is == Trust::IfNew;
+    AnyDoubtful |= IsDoubtful;
+    if (IsDoubtful && At.isInBody())
+      DoubtfulBodies.insert(At.Function);
     const Trust Passed = Is == Trust::Sound ? Trust::None : Is;
     SpoiltStatements.try_emplace(&At.File.token(At.Begin), Passed);
     for (uint32_t P = At.Begin; P < At.End; ++P)
@@ -242,7 +239,12 @@ private:
       SpoiltFunctions.try_emplace(At.Function, Passed);
     if (At.isInBody())
       return;
-    LostCode |= E.isSyntax();
+    // An error in an initialiser leaves the declaration whole.
+    LostDeclaration |=
+        IsDoubtful &&
+        (E.isSyntax() ||
+         llvm::none_of(At.File.leadUpTo(At.Position),
+                       [](const Token &T) { return T.is(tok::equal); }));
     // Only a macro or a syntax error can hide members that the tokens lack.
     if (const Region *Class = At.Shape.around(
             At.Position, [](const Region &R) { return !R.Function; });
@@ -265,10 +267,13 @@ private:
   const AffectedCode *Changed;
   Evaluator Holds;
   llvm::StringMap<const Visit *> Live;
-  bool HasUnread = false;
+  /// Whether a header is not read, and whether one may be the project's own.
+  bool HasUnread = false, LacksOwnHeader = false;
   /// Of the errors so far: whether one may come of something unread, and
-  /// whether one made Clang skip code outside functions.
-  bool AnyDoubtful = false, LostCode = false;
+  /// whether such a one cost a declaration, whose type Clang then makes `int`.
+  bool AnyDoubtful = false, LostDeclaration = false;
+  /// The functions that have such an error.
+  llvm::DenseSet<const Region *> DoubtfulBodies;
   /// With the trust of an error that follows from each.
   llvm::DenseMap<Name, Trust> SpoiltNames;
   llvm::DenseMap<const Token *, Trust> SpoiltStatements;
