@@ -24,10 +24,14 @@ ANY_LINE = ("missing-package-dependency", "missing-link-library", "untranslated-
 LINE_SLACK = 3
 
 
-def findings(args: argparse.Namespace, row: dict[str, str], revision: str, own: bool) -> list[Any]:
+def clone_of(args: argparse.Namespace, row: dict[str, str]) -> Path:
     owner, name = row["repo"].split("/")
     clone = Path(args.clones.format(owner=owner, name=name))
-    clone = clone if "{" in args.clones else clone / name
+    return clone if "{" in args.clones else clone / name
+
+
+def findings(args: argparse.Namespace, row: dict[str, str], revision: str, own: bool) -> list[Any]:
+    clone = clone_of(args, row)
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch, "project")
         tree.mkdir()
@@ -68,6 +72,21 @@ def verdict(args: argparse.Namespace, row: dict[str, str]) -> str:
     return "found" if any(left[message] < said[message] for message in hits) else "still there"
 
 
+def verdict_undone(args: argparse.Namespace, row: dict[str, str]) -> str:
+    """Whether `--since` has a finding in the row's file, for a change that takes the fix back."""
+    with tempfile.TemporaryDirectory() as tree:
+        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout",
+                        clone_of(args, row), tree], check=True)
+        subprocess.run(["git", "-C", tree, "checkout", "--quiet", row["fix_commit"] + "^"],
+                       stderr=subprocess.DEVNULL)
+        done = subprocess.run([args.everyflag, "check", "--format=json",
+                               f"--since={row['fix_commit']}"], cwd=tree, capture_output=True)
+    if done.returncode not in (0, 1):
+        raise subprocess.SubprocessError(done.stderr.decode().strip())
+    found = json.loads(done.stdout)["findings"]
+    return "found" if any(lines_in(finding, row["file"]) for finding in found) else "missed"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("everyflag", type=lambda p: Path(p).resolve())
@@ -76,6 +95,7 @@ def main() -> int:
     parser.add_argument("--only", default="*", help="globs for a row's check, repo or commit")
     parser.add_argument("--skip", default="", help="the same, for rows to leave out")
     parser.add_argument("--own-check", action="store_true", help="run only each row's check")
+    parser.add_argument("--undo", action="store_true", help="take each fix back, under --since")
     args = parser.parse_args()
 
     def matches(row: dict[str, str], globs: str) -> bool:
@@ -87,7 +107,7 @@ def main() -> int:
         if not matches(row, args.only) or matches(row, args.skip):
             continue
         try:
-            result = verdict(args, row)
+            result = verdict_undone(args, row) if args.undo else verdict(args, row)
         except subprocess.SubprocessError as problem:
             result = f"failed ({problem})"
         totals[result] += 1

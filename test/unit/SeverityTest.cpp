@@ -19,8 +19,9 @@ TEST(Severity, AHeuristicIsAWarning) {
 
 TEST(Severity, AdviceIsANoteWhateverElseHolds) {
   EXPECT_EQ(rate({Basis::Advice}).Level, Severity::Note);
-  EXPECT_EQ(rate({.From = Basis::Advice, .IsBuilt = false, .Caveat = "x"}).Level,
-            Severity::Note);
+  EXPECT_EQ(
+      rate({.From = Basis::Advice, .IsBuilt = false, .Caveat = "x"}).Level,
+      Severity::Note);
 }
 
 TEST(Severity, EachDoubtAloneMakesAWarningAndIsNamed) {
@@ -28,7 +29,8 @@ TEST(Severity, EachDoubtAloneMakesAWarningAndIsNamed) {
       {{.From = Basis::Clang, .IsBuilt = false}, "no target builds"},
       {{.From = Basis::Clang, .IsCertain = false}, "defined by hand"},
       {{.From = Basis::Clang, .OnUsualMachine = false}, "unusual platform"},
-      {{.From = Basis::Clang, .Unread = {{{}, "Docs is absent", Facts::Macros}}},
+      {{.From = Basis::Clang,
+        .Unread = {{{}, "Docs is absent", Facts::Macros}}},
        "Docs is absent"},
       {{.From = Basis::Clang, .Caveat = "it is in an archive"}, "archive"}};
   for (const auto &[Of, Reason] : Cases) {

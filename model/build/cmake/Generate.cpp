@@ -149,7 +149,7 @@ private:
       Out.Hipcc |= E.When & R.L.flag("CXX runs hipcc", VariableKind::Unknown);
     }
     Out.Hipcc |= anyElement(External, [](StringRef Library) {
-      return Cond(Library == "hip::device");
+      return Cond(Library.starts_with("hip::device"));
     });
     // A launcher can hand the file to any compiler; caches are known not to.
     Value Launchers = T.Folder->Variables.lookup("CMAKE_CXX_COMPILER_LAUNCHER");
