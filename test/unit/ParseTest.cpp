@@ -40,8 +40,8 @@ TEST(NameFate, ResolvedInEveryKindOfUse) {
         "struct S { int name; S() : name(0) {} };",
         "struct S { int name; }; S s{.name = 1};",
         "#define name 1\nint n = name;",
-        "template <class T> int f(T t); struct S { int name; };\n"
-        "template <class T> int f(T t) { return t.name; } int n = f(S());"})
+        ("template <class T> int f(T t); struct S { int name; };\n"
+         "template <class T> int f(T t) { return t.name; } int n = f(S());")})
     EXPECT_EQ(fateOf(Text, "name"), NameFate::Resolved) << Text;
 }
 

@@ -102,7 +102,7 @@ private:
     if (In.armAt(In.Code[P].Offset) != In.armAt(In.Code[End].Offset))
       return std::nullopt;
     uint32_t Count = End > P + 2 &&
-                     !(End == P + 3 && In.Code[P + 2].is(tok::kw_void)),
+                     (End != P + 3 || !In.Code[P + 2].is(tok::kw_void)),
              Defaults = 0;
     int Angles = 0;
     for (uint32_t Q = P + 2; Q < End; ++Q) {

@@ -143,10 +143,13 @@ private:
         (E.Sought == Lookup::Unqualified && isStandardName(Text)))
       return HasUnread || AnyDoubtful ? Trust::StandIn : Trust::Sound;
     // A class of an SDK has more members than its stand-in.
-    if (E.Sought == Lookup::InClass)
-      return !E.Scopes.empty() && sdkMayDeclare(E.Scopes.front())
-                 ? Trust::StandIn
-                 : Trust::Sound;
+    if (E.Sought == Lookup::InClass) {
+      if (!E.Scopes.empty() && sdkMayDeclare(E.Scopes.front()))
+        return Trust::StandIn;
+      // To get past a broken member, Clang may skip the next one too.
+      return LostDeclaration && isCompiledSomewhere(Word) ? Trust::IfNew
+                                                          : Trust::Sound;
+    }
     // After an error Clang may skip a declaration, or misplace a whole block.
     if (AnyDoubtful && (isCompiledSomewhere(Word) || isLocal(Word, At)))
       return Trust::IfNew;
