@@ -6,17 +6,13 @@ Most real commits break nothing, so this shows how often the hook would be in th
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-
-def cpu_seconds() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
+from matrix import cpu_seconds
 
 
 def replay(everyflag: Path, tree: Path, commit: str) -> tuple[int, float]:
@@ -24,10 +20,9 @@ def replay(everyflag: Path, tree: Path, commit: str) -> tuple[int, float]:
     # A clone may lack its largest files.
     subprocess.run(["git", "-C", tree, "checkout", "--quiet", "--force", commit],
                    stderr=subprocess.DEVNULL)
-    before = cpu_seconds()
-    done = subprocess.run([everyflag, "check", f"--since={commit}^", "--format=json"],
-                          cwd=tree, capture_output=True, text=True)
-    seconds = cpu_seconds() - before
+    seconds, done = cpu_seconds(lambda: subprocess.run(
+        [everyflag, "check", f"--since={commit}^", "--format=json"],
+        cwd=tree, capture_output=True, text=True))
     if done.returncode not in (0, 1):
         print(f"{commit[:10]} exit {done.returncode}: {done.stderr.strip()}", flush=True)
         return 1, seconds

@@ -75,19 +75,19 @@ private:
           return E.Is == Trust::Sound || !isOnChangedLine(E);
         }))
       Scope.Before->keepNew(Step, Files, Errors);
-    for (const JudgedError &E : Errors)
-      if (E.Is != Trust::Sound && Doubted.insert(E.In->File).second)
+    for (const JudgedError &E : Errors) {
+      const SourceFile *File = E.In->File;
+      if (E.Is == Trust::Sound) {
+        if (Lines.insert({File, File->place(E.Error->Offset).Line}).second &&
+            Causes.insert(E.Error->Message).second)
+          narrow(Step, compiledFiles(Files), E);
+      } else if (Doubted.insert(File).second) {
         Found.Unjudged.push_back(
-            {E.In->File, E.Error->Offset,
+            {File, E.Error->Offset,
              "Clang has an error that something unread may cause (" +
                  E.Error->Message + ")"});
-      else if (E.Is == Trust::Sound &&
-               Lines
-                   .insert(
-                       {E.In->File, E.In->File->place(E.Error->Offset).Line})
-                   .second &&
-               Causes.insert(E.Error->Message).second)
-        narrow(Step, compiledFiles(Files), E);
+      }
+    }
   }
 
   bool shows(const PlannedParse &Step, const ClaimPtr &Sought,
@@ -128,19 +128,20 @@ private:
       Needed.clear();
     else
       Example = Try(All());
+    if (!Example) {
+      Found.Unjudged.push_back(
+          {E.In->File, E.Error->Offset,
+           "Clang's error does not show again (" + E.Error->Message + ")"});
+      return;
+    }
     for (Cond &Each : Needed) {
       const Cond Kept = std::exchange(Each, Always);
-      if (std::optional<Witness> Simpler = Example ? Try(All()) : std::nullopt)
+      if (std::optional<Witness> Simpler = Try(All()))
         Example = std::move(Simpler);
       else
         Each = Kept;
     }
-    if (Example)
-      Found.Errors.push_back({*E.Error, Step.Unit, E.In, All(), *Example});
-    else
-      Found.Unjudged.push_back(
-          {E.In->File, E.Error->Offset,
-           "Clang's error does not show again (" + E.Error->Message + ")"});
+    Found.Errors.push_back({*E.Error, Step.Unit, E.In, All(), *Example});
   }
 
   Verifier &Clang;
