@@ -7,22 +7,17 @@ Most real commits break nothing, so this shows how often the hook would be in th
 import argparse
 import json
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from matrix import cpu_seconds
+from programs import check_out, cpu_seconds, run
 
 
 def replay(everyflag: Path, tree: Path, commit: str) -> tuple[int, float]:
     """How many errors and warnings the commit gets, and the CPU time that took."""
-    # A clone may lack its largest files.
-    subprocess.run(["git", "-C", tree, "checkout", "--quiet", "--force", commit],
-                   stderr=subprocess.DEVNULL)
-    seconds, done = cpu_seconds(lambda: subprocess.run(
-        [everyflag, "check", f"--since={commit}^", "--format=json"],
-        cwd=tree, capture_output=True, text=True))
+    seconds, done = cpu_seconds(
+        lambda: run(everyflag, "check", f"--since={commit}^", "--format=json", cwd=tree))
     if done.returncode not in (0, 1):
         print(f"{commit[:10]} exit {done.returncode}: {done.stderr.strip()}", flush=True)
         return 1, seconds
@@ -40,14 +35,14 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=30)
     args = parser.parse_args()
 
+    commits = run("git", "-C", args.clone, "rev-list", "--first-parent", "--min-parents=1",
+                  f"--max-count={args.count}", "HEAD").stdout.split()
+    results = []
     with tempfile.TemporaryDirectory() as scratch:
-        tree = Path(scratch, args.clone.resolve().name)
-        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", args.clone, tree],
-                       check=True)
-        commits = subprocess.check_output(
-            ["git", "-C", args.clone, "rev-list", "--first-parent", "--min-parents=1",
-             f"--max-count={args.count}", "HEAD"], text=True).split()
-        results = [replay(args.everyflag, tree, commit) for commit in reversed(commits)]
+        tree = Path(scratch, args.clone.absolute().name)
+        for commit in reversed(commits):
+            check_out(args.clone, tree, commit)
+            results.append(replay(args.everyflag, tree, commit))
     times = [seconds for _, seconds in results]
     print(f"{sum(count > 0 for count, _ in results)} of {len(results)} commits have findings; "
           f"median {statistics.median(times):.1f} s, worst {max(times):.1f} s")

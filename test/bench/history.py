@@ -9,13 +9,14 @@ import argparse
 import csv
 import fnmatch
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
+
+from programs import check_out
 
 # These are notes by design.
 PEDANTIC = ("unused-in-branch", "needless-driver-header", "set-device-redundant")
@@ -31,15 +32,9 @@ def clone_of(args: argparse.Namespace, row: dict[str, str]) -> Path:
 
 
 def findings(args: argparse.Namespace, row: dict[str, str], revision: str, own: bool) -> list[Any]:
-    clone = clone_of(args, row)
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch, "project")
-        tree.mkdir()
-        own_index = {**os.environ, "GIT_INDEX_FILE": f"{scratch}/index"}
-        git: list[str | Path] = ["git", "-C", clone, "--work-tree", tree]
-        subprocess.run([*git, "read-tree", revision], env=own_index, check=True)
-        # A clone may lack its largest files.
-        subprocess.run([*git, "checkout-index", "-a"], env=own_index, stderr=subprocess.DEVNULL)
+        check_out(clone_of(args, row), tree, revision)
         (tree / "everyflag.toml").unlink(missing_ok=True)
         command = [args.everyflag, "check", "--format=json"]
         command += ["--pedantic"] * (row["check"] in PEDANTIC)
@@ -75,10 +70,7 @@ def verdict(args: argparse.Namespace, row: dict[str, str]) -> str:
 def verdict_undone(args: argparse.Namespace, row: dict[str, str]) -> str:
     """Whether `--since` has a finding in the row's file, for a change that takes the fix back."""
     with tempfile.TemporaryDirectory() as tree:
-        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout",
-                        clone_of(args, row), tree], check=True)
-        subprocess.run(["git", "-C", tree, "checkout", "--quiet", row["fix_commit"] + "^"],
-                       stderr=subprocess.DEVNULL)
+        check_out(clone_of(args, row), Path(tree), row["fix_commit"] + "^")
         done = subprocess.run([args.everyflag, "check", "--format=json",
                                f"--since={row['fix_commit']}"], cwd=tree, capture_output=True)
     if done.returncode not in (0, 1):

@@ -4,28 +4,17 @@
 import argparse
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+from programs import cpu_seconds
 
 Cell = dict[str, Any]
-Result = TypeVar("Result")
-
-
-def cpu_seconds(work: Callable[[], Result]) -> tuple[float, Result]:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = used()
-    result = work()
-    return used() - before, result
 
 
 def plain_environment(scratch: Path) -> dict[str, str]:

@@ -1,70 +1,33 @@
 #!/usr/bin/env python3
 """Breaks a CMake project in small ways, and counts how many of the breaks everyflag finds.
 
-Each --config is built once. A mutant is confirmed if one of those builds then fails, and found if
-`check` gives an error or a warning that it did not give before. Needs Ninja and ccache.
+A mutant is confirmed if the real tools then fail to build one --config. A form of `check` finds it
+if it gives an error or a warning that it did not give before. Needs Ninja and ccache.
 """
 
 import argparse
 import json
-import os
 import random
-import re
-import shlex
 import shutil
-import subprocess
+import statistics
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from builds import Build
+from edits import Edit, everyday_edits, original
 from mutations import Mutation, in_cmake, in_source
+from programs import cpu_seconds, run
 
-# How many of the objects that include a mutated header are compiled, in each configuration.
-OBJECTS = 2
-
-
-def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, errors="replace")
-
-
-class Build:
-    """One configuration, built with the real tools."""
-
-    def __init__(self, source: Path, folder: Path, arguments: str) -> None:
-        self.folder = folder
-        cached = [f"-DCMAKE_{name}_COMPILER_LAUNCHER=ccache" for name in ("C", "CXX", "CUDA")]
-        configure = ["cmake", "-GNinja", f"-S{source}", f"-B{folder}", *cached]
-        configure += ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *shlex.split(arguments)]
-        for command in (configure, ["ninja", "-C", str(folder)]):
-            if (done := run(*command)).returncode:
-                sys.exit(f"{arguments} does not build:\n{(done.stdout + done.stderr)[-2000:]}")
-        self.objects: dict[Path, list[str]] = defaultdict(list)
-        for block in sorted(run("ninja", "-C", folder, "-t", "deps").stdout.split("\n\n")):
-            head, *files = block.split("\n")
-            for file in files:
-                self.objects[Path(os.path.normpath(folder / file.strip()))] += head.split(":")[:1]
-
-    def macros(self) -> set[tuple[str, str]]:
-        """Those of the command lines and the generated headers, with their values."""
-        text = (self.folder / "compile_commands.json").read_text()
-        found = re.findall(r" -D(\w+)(?:=(\w+))?(?= )", text)
-        for file in self.objects:
-            if file.is_relative_to(self.folder) and file.is_file():
-                found += re.findall(r"^#define (\w+) *([01]?) *$", file.read_text(), re.M)
-        return {(name, value) for name, value in found if not name.endswith("_EXPORTS")}
-
-    def first_error(self, file: Path) -> str | None:
-        """Builds what the file is part of. A failure to configure confirms nothing."""
-        is_cmake = file.name == "CMakeLists.txt" or file.suffix == ".cmake"
-        if not is_cmake and file not in self.objects:
-            return None
-        objects = sorted(self.objects.get(file, []), key=lambda name: file.stem not in name)
-        goals = objects[:OBJECTS] if len(objects) > OBJECTS else []
-        done = run("ninja", "-C", self.folder, *goals)
-        errors = re.findall(r".*(?:\berror\b.*:|undefined reference).*", done.stdout)
-        return errors[0] if done.returncode and errors else None
+FORMS = {"hook": ["--staged"], "deep": ["--deep"], "plain": []}
+EVERYDAY = "rename,parameter,type,declaration,include,file"
+OF_CONDITIONS = "narrow,move,swap,source,link"
+# To keep one verdict from taking as long as a whole build.
+MOST_OBJECTS = 8
 
 
 def varying_tests(builds: list[Build]) -> list[str]:
@@ -75,26 +38,82 @@ def varying_tests(builds: list[Build]) -> list[str]:
     return sorted([*tests, *(f"!{test}" for test in tests)])
 
 
-def mutants(source: Path, builds: list[Build], seed: int) -> Iterator[tuple[Path, Mutation]]:
-    """In random order, with the kinds taking turns."""
-    chance, tests = random.Random(seed), varying_tests(builds)
-    kinds: dict[str, list[tuple[Path, Mutation]]] = defaultdict(list)
+def edits_of_conditions(source: Path, builds: list[Build], chance: random.Random) -> Iterator[Edit]:
+    def texts(file: Path, mutation: Mutation) -> dict[Path, str]:
+        return {file: mutation.apply(original(file))}
+
+    tests = varying_tests(builds)
     compiled = {file for build in builds for file in build.objects if file.is_relative_to(source)}
     for file in sorted([*compiled, *source.rglob("CMakeLists.txt"), *source.rglob("?*.cmake")]):
-        text = file.read_text("latin-1")
-        for mutation in in_source(text, tests, chance) if file in compiled else in_cmake(text):
-            kinds[mutation.kind].append((file, mutation))
-    for candidates in kinds.values():
-        chance.shuffle(candidates)
-    return filter(None, chain.from_iterable(zip_longest(*(kinds[k] for k in sorted(kinds)))))
+        text = original(file)
+        for m in in_source(text, tests, chance) if file in compiled else in_cmake(text):
+            yield Edit(m.kind, file, m.line, " ".join(m.new[0].split()), partial(texts, file, m),
+                       None, builds, [file] * (file in compiled))
 
 
-def findings(everyflag: Path, source: Path) -> Counter[tuple[str, str]]:
-    # The device checks are slow, and say nothing about whether code builds.
-    done = run(everyflag, "check", source, "--format=json", "--checks=-*device-*")
-    if done.returncode not in (0, 1):
-        sys.exit(f"everyflag ended with status {done.returncode}:\n{done.stderr}")
-    return Counter((f["check"], f["message"]) for f in json.loads(done.stdout)["findings"])
+def in_turns(edits: list[Edit], kinds: list[str], args: argparse.Namespace) -> Iterator[Edit]:
+    """In random order, with the kinds taking turns."""
+    by_kind = [[edit for edit in edits if edit.kind == kind] for kind in kinds]
+    for candidates in by_kind:
+        random.Random(args.seed).shuffle(candidates)
+    return filter(None, chain.from_iterable(zip_longest(*(c[:args.tries] for c in by_kind))))
+
+
+@contextmanager
+def applied(edit: Edit, source: Path) -> Iterator[list[Path]]:
+    texts = edit.texts()
+    try:
+        for file, text in texts.items():
+            file.write_text(text, "latin-1")
+        run("git", "-C", source, "add", "--all")
+        yield list(texts)
+    finally:
+        run("git", "-C", source, "reset", "--hard")
+
+
+def verdict(edit: Edit, source: Path) -> str | None:
+    """The victim's first error, if it had none before and the author's configuration has none."""
+    for victim in edit.victims:
+        attempts = [(victim.goals_for(edit.left_behind), "")]
+        if edit.left_behind and not attempts[0][0]:
+            continue
+        if edit.symbol and len(naming := victim.goals_for(edit.naming)) <= MOST_OBJECTS:
+            attempts.append((naming, edit.symbol))
+        for goals, symbol in attempts:
+            with applied(edit, source) as files:
+                if not (error := victim.first_error(goals, symbol)):
+                    continue
+                if edit.author and edit.author.first_error(
+                        edit.author.goals_for(files)[:MOST_OBJECTS]):
+                    return None
+            return None if victim.first_error(goals, symbol) else error
+    return None
+
+
+class Checker:
+    """One form of `check`, and how it has done."""
+
+    def __init__(self, everyflag: Path, source: Path, form: str) -> None:
+        # The device checks are slow, and say nothing about whether code builds.
+        self.command = [str(everyflag), "check", "--format=json", "--checks=-*device-*"]
+        self.command += FORMS[form]
+        self.source, self.form = source, form
+        self.found: Counter[str] = Counter()
+        self.times: list[float] = []
+        self.before = self.findings()
+
+    def findings(self) -> Counter[tuple[str, str]]:
+        done = run(*self.command, cwd=self.source)
+        if done.returncode not in (0, 1):
+            sys.exit(f"everyflag ended with status {done.returncode}:\n{done.stderr}")
+        return Counter((f["check"], f["message"]) for f in json.loads(done.stdout)["findings"])
+
+    def judge(self, kind: str) -> str:
+        seconds, now = cpu_seconds(self.findings)
+        checks = sorted({check for check, _ in now - self.before})
+        self.times.append(seconds)
+        self.found[kind] += bool(checks)
+        return f"{self.form}={','.join(checks) or 'missed'}"
 
 
 def main() -> int:
@@ -103,40 +122,52 @@ def main() -> int:
     parser.add_argument("project", type=Path)
     parser.add_argument("work", type=lambda p: Path(p).resolve(), help="for a copy and its builds")
     parser.add_argument("--config", action="append", required=True, help="arguments of cmake")
-    parser.add_argument("--count", type=int, default=40, help="stop at this many confirmed")
+    parser.add_argument("--kinds", default=f"{EVERYDAY},{OF_CONDITIONS}")
+    parser.add_argument("--forms", default=",".join(FORMS))
+    parser.add_argument("--count", type=int, default=4, help="confirmed mutants of each kind")
+    parser.add_argument("--tries", type=int, default=20, help="candidates of each kind")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
     source = args.work / "source"
-    shutil.rmtree(source, ignore_errors=True)
-    shutil.copytree(args.project, source, symlinks=True)
+    if not source.exists():
+        shutil.copytree(args.project, source, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        for command in (["init"], ["add", "--all"], ["commit", "--message=start"]):
+            run("git", "-C", source, "-c", "user.name=a", "-c", "user.email=a@example.com", *command)
+    run("git", "-C", source, "reset", "--hard")
     builds = [Build(source, args.work / f"build{n}", text) for n, text in enumerate(args.config)]
     # The compilers' verdicts are kept, so that another everyflag can be measured without them.
     kept = args.work / "verdicts.json"
     verdicts: dict[str, str | None] = json.loads(kept.read_text()) if kept.exists() else {}
-    before = findings(args.everyflag, source)
-    confirmed: Counter[str] = Counter()
-    found: Counter[str] = Counter()
-    for file, mutation in mutants(source, builds, args.seed):
-        place = f"{mutation.kind} {file.relative_to(source)}:{mutation.line}"
-        key = json.dumps([place, mutation.new, args.config])
-        original = file.read_bytes()
-        file.write_text(mutation.apply(file.read_text("latin-1")), "latin-1")
+    checkers = [Checker(args.everyflag, source, form) for form in args.forms.split(",") if form]
+    edits = [*everyday_edits(builds),
+             *edits_of_conditions(source, builds, random.Random(args.seed))]
+    print("candidates:", *(f"{kind} {n}" for kind, n in Counter(e.kind for e in edits).items()))
+    confirmed: dict[str, set[str]] = defaultdict(set)
+    for edit in in_turns(edits, args.kinds.split(","), args):
+        place = f"{edit.kind} {edit.file.relative_to(source)}:{edit.line} {edit.subject}"
+        if len(confirmed[edit.kind]) == args.count or place in confirmed[edit.kind]:
+            continue
+        key = json.dumps([place, *(args.config[builds.index(b)]
+                                   for b in [edit.author, *edit.victims] if b)])
         if key not in verdicts:
-            verdicts[key] = next(filter(None, (build.first_error(file) for build in builds)), None)
+            verdicts[key] = verdict(edit, source)
             kept.write_text(json.dumps(verdicts, indent=0))
-        if verdicts[key]:
-            checks = sorted({check for check, _ in findings(args.everyflag, source) - before})
-            confirmed[mutation.kind] += 1
-            found[mutation.kind] += bool(checks)
-            detail = checks or [*mutation.new, f"=> {verdicts[key]}"]
-            print("found" if checks else "missed", place, *detail, flush=True)
-        file.write_bytes(original)
-        if confirmed.total() == args.count:
-            break
-    for kind in sorted(confirmed):
-        print(f"{kind}: {found[kind]} of {confirmed[kind]}")
-    print(f"found {found.total()} of {confirmed.total()}")
+        if not verdicts[key]:
+            continue
+        confirmed[edit.kind].add(place)
+        with applied(edit, source):
+            results = " ".join(checker.judge(edit.kind) for checker in checkers)
+            patch = args.work / f"{edit.kind}{len(confirmed[edit.kind])}.patch"
+            run("git", "-C", source, "diff", "--cached", f"--output={patch}")
+        print(f"{place}: {results}", flush=True)
+        if "=missed" in results:
+            print(f"  {patch.name} gives {verdicts[key]}", flush=True)
+    for checker in checkers if any(confirmed.values()) else []:
+        kinds = [f"{kind} {checker.found[kind]} of {len(places)}"
+                 for kind, places in confirmed.items() if places]
+        print(f"{checker.form}: {checker.found.total()} of {len(checker.times)}",
+              f"({', '.join(kinds)}); median {statistics.median(checker.times):.1f} CPU s")
     return 0
 
 
