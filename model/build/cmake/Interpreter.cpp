@@ -275,6 +275,7 @@ void Interpreter::runWhile(const Command &C) {
   const SaveAndRestore Broken(Exits.Broken, Never);
   const SaveAndRestore Continued(Exits.Continued, Never);
   Cond Running = Always;
+  uint64_t DecidedUntil = R.Model.Effort;
   for (unsigned Count = 0, Undecided = 0;; ++Count) {
     Cond Test = Never;
     Exits.Continued = Never;
@@ -287,14 +288,24 @@ void Interpreter::runWhile(const Command &C) {
       return;
     Undecided += Test.isTrue() ? 0 : 1;
     Running &= Test;
-    // A test that stays undecided would otherwise never end the loop.
-    if (const bool TooMany = Count == limit(Limit::LoopTurns);
-        TooMany || Undecided > limit(Limit::UndecidedTurns))
+    DecidedUntil = Undecided == 0 ? R.Model.Effort : DecidedUntil;
+    // A test that stays undecided would otherwise never end the loop. Each turn
+    // makes the conditions longer, so a few may use up the whole build's steps.
+    constexpr uint64_t ShareOfSteps = 200;
+    std::optional<Limit> Reached;
+    if (Count == limit(Limit::LoopTurns))
+      Reached = Limit::LoopTurns;
+    else if (Undecided > limit(Limit::UndecidedTurns))
+      Reached = Limit::UndecidedTurns;
+    else if ((R.Model.Effort - DecidedUntil) / Reading::EffortOfStep >
+             limit(Limit::BuildSteps) / ShareOfSteps)
+      Reached = Limit::BuildSteps;
+    if (Reached)
       return when(Running - Exits.any(), [&] {
         skipBlock(*this, C.Body,
                   "this loop is read for " + llvm::Twine(Count) +
                       " iterations only",
-                  TooMany ? Limit::LoopTurns : Limit::UndecidedTurns);
+                  *Reached);
       });
     runIteration(C, Running, [] {});
   }
