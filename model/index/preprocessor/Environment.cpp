@@ -145,6 +145,11 @@ std::optional<VariableKind> BuildScope::outsideOwner(Name Macro) {
       (!Sites.empty() &&
        llvm::none_of(Sites, std::mem_fn(&MacroSite::isDefault))))
     return std::nullopt;
+  // No compiler ever sees what is there for a documentation tool.
+  static const NamePattern ForDocuments(
+      "DOXYGEN|(^|_)(DOCS?|DOCUMENTATION|SPHINX)(_|$)");
+  if (Sites.empty() && ForDocuments.match(Text))
+    return Owners[Macro] = VariableKind::Foreign;
   static const NamePattern Generic(
       "^(USE|ENABLE|DISABLE|WITH|WITHOUT|HAVE|HAS|NO)_|DEBUG|VERBOSE|TRACE");
   const bool Own =
