@@ -10,6 +10,7 @@ add_library(everyflag_checks OBJECT
   branch/UndeclaredInBranch.cpp
   branch/UndefinedAtLink.cpp
   branch/UnusedInBranch.cpp
+  cmake/MisspeltVariable.cpp
   compile/AbsentFiles.cpp
   compile/Brackets.cpp
   compile/CompileError.cpp
@@ -29,6 +30,7 @@ add_library(everyflag_checks OBJECT
   guard/MissingConfigHeader.cpp
   guard/RejectsValidConfig.cpp
   guard/UnknownMacro.cpp
+  link/DuplicateAtLink.cpp
   link/MissingLibrary.cpp
   link/MissingPackageDependency.cpp
   port/Foreign.cpp

@@ -5,6 +5,10 @@
 namespace everyflag {
 
 void Context::run(llvm::ArrayRef<const Check *> Checks) {
+  if (Changed)
+    Clang.WasDeclared = [this](Name Word) {
+      return !Changed->oldHomesOf(Word).empty();
+    };
   for (const Check *Each : Checks) {
     Begin(Each->Id);
     Current = Each;

@@ -22,6 +22,12 @@ inline constexpr Exemption HandDefinedMacro{
     "The fault needs a macro that no build file sets, so only somebody who "
     "defines it by hand would see it."};
 
+/// Only for the checks that list it.
+inline constexpr Exemption DefaultConfiguration{
+    "default-configuration",
+    "The fault shows with the default options, which somebody builds every "
+    "day, so a header or a step that is not read is the likelier cause."};
+
 inline constexpr std::array SharedExemptions{&SameCause, &Suppressed,
                                              &NeedsUnknown, &HandDefinedMacro};
 

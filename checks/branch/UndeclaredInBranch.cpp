@@ -196,7 +196,10 @@ std::vector<UndeclaredUse> findSuspects(Context &C, IndexedBuild &Build) {
       [&](const Compilation &Unit) { return C.Subject.isInFocus(Unit); },
       {Wants, Hear});
   llvm::erase_if(Uses, [&](const UndeclaredUse &U) {
-    return !C.Subject.isWanted(*U.At->File, Build) || !isAffected(C.Subject, U);
+    return !C.Subject.isWanted(*U.At->File, Build) ||
+           !isAffected(C.Subject, U) ||
+           (C.Changed &&
+            !C.Changed->bearsOn(*U.At->File, U.What->Arm, U.What->Word, *U.In));
   });
   llvm::stable_sort(Uses, [](const UndeclaredUse &A, const UndeclaredUse &B) {
     return std::tie(A.At->File->Path, A.What->Offsets.front()) <

@@ -1,9 +1,11 @@
 #include "checks/Context.h"
 #include "model/build/BuildSystem.h"
 #include "model/build/Unread.h"
+#include "model/index/suspects/StrayNames.h"
 #include "model/logic/Describe.h"
 #include "model/verify/Render.h"
 #include "model/verify/SymbolSource.h"
+#include "llvm/Support/Path.h"
 
 namespace everyflag {
 namespace {
@@ -21,22 +23,53 @@ Suspect suspectOf(const UndefinedSuspect &S) {
   return Result;
 }
 
-/// Sources that are not read may define anything, and so may a library from
-/// outside that stands where the project's own C code is off.
-std::optional<std::string> unreadDefiner(const Evidence &Proof, bool IsC) {
-  for (const Uncertainty &U : unreadFor(Proof.Build->Model, OtherDefinitions))
-    if (Proof.holds(U.When))
+/// A source that a tool makes among the project's own has the names of what it
+/// is made from.
+bool mayDefine(Tree &Files, const Uncertainty &Unread, llvm::StringRef Word) {
+  return Unread.AbsentSource.empty() ||
+         !Files.isFolder(llvm::sys::path::parent_path(Unread.AbsentSource)) ||
+         llvm::any_of(Files.files(), [&](llvm::StringRef Path) {
+           return fileTypeOf(Path) == FileType::Other &&
+                  !Path.ends_with(".json") &&
+                  llvm::expectedToOptional(Files.read(Path))
+                      .value_or("")
+                      .contains(Word);
+         });
+}
+
+/// Sources that are not read may define anything. So may a library from outside
+/// that is named like the symbol, or that stands where the project's own C code
+/// is off.
+std::optional<std::string> unreadDefiner(Evidence &Proof,
+                                         const UndefinedSuspect &S, bool IsC) {
+  for (const Uncertainty &U : unreadFor(Proof.Build->Model, OtherDefinitions)) {
+    if (!Proof.holds(U.When))
+      continue;
+    if (mayDefine(Proof.Build->Index.project().Files, U, S.Use->text()))
       return U.Reason;
-  if (IsC)
-    for (const std::string &Header :
-         unreadHeaders(Proof.Build->Index, *Proof.Unit, Proof.Example.Values))
+    Proof.AlsoUnread.push_back(U);
+  }
+  if (!IsC)
+    return std::nullopt;
+  const SourceIndex &Index = Proof.Build->Index;
+  const auto Near =
+      findNearest(Proof.Build->compiling(), S.Providers.front().when(),
+                  Proof.Example.Values);
+  const std::vector<std::string> BesideOwn =
+      unreadHeaders(Index, *Proof.Unit, Near.value_or(Proof.Example.Values));
+  for (const std::string &Header :
+       unreadHeaders(Index, *Proof.Unit, Proof.Example.Values))
+    if (!llvm::is_contained(BesideOwn, Header) ||
+        isNamedAfter(S.Use->text(), Header))
       return "the library of " + Header + ", which is not read, may define it";
   return std::nullopt;
 }
 
 std::string whyOff(const Evidence &Proof, const Provider &Off) {
-  if (!Off.Way)
+  if (Off.Lost == Loss::NotBuilt)
     return "defined in a file that no target builds";
+  if (Off.Lost == Loss::OtherParameters)
+    return "defined with other parameters than it is declared with";
   if (Proof.holds(Off.when()))
     return "defined in " + Off.Way->Unit->Target + ", which is not linked then";
   if (!Proof.holds(Off.Way->When))
@@ -48,7 +81,7 @@ std::string whyOff(const Evidence &Proof, const Provider &Off) {
 void report(Context &C, Evidence Proof, const UndefinedSuspect &S,
             const Provider &Off) {
   const bool InProgram = S.Linked && Proof.holds(S.Linked->IsProgram);
-  if (!Off.Way)
+  if (Off.Lost == Loss::NotBuilt)
     Proof.Caveat = "the build may get that file in a way that is not read";
   else if (!InProgram || (S.Way->Unit->Target != S.Linked->Name &&
                           !Proof.Build->Model.System->TargetsAreObjects))
@@ -61,6 +94,13 @@ void report(Context &C, Evidence Proof, const UndefinedSuspect &S,
   if (!InProgram)
     F.Reproduce.reset();
   restOn(F, File, File.armAt(S.Use->Offset));
+  if (Off.Lost == Loss::Removed) {
+    F.Anchor = S.Declared->File->place(S.Declared->Offset);
+    F.Notes.push_back(
+        {*F.Anchor, "declared here, and no longer defined in " +
+                        relativePath(C.Subject.Code.Files.root(), Home.Path)});
+    return;
+  }
   restOn(F, Home, Off.What.Arm);
   const Defined &First = S.Providers.front().What;
   F.Anchor = First.Arm ? First.File->place(First.File->opener(First.Arm).Begin)
@@ -79,7 +119,8 @@ void conclude(Context &C, IndexedBuild &Build, const UndefinedSuspect &S,
   Proof.Target = S.Linked ? S.Linked->Name : "";
   if (Proof.needsUnknown())
     return C.drop(suspectOf(S), NeedsUnknown);
-  if (const auto Unread = unreadDefiner(Proof, Needed.Detail == S.Use->text()))
+  if (const auto Unread =
+          unreadDefiner(Proof, S, Needed.Detail == S.Use->text()))
     return C.leaveOpen(suspectOf(S), *Unread);
   const auto [Missing, Off] = findSymbolSource(
       C.Clang, C.Subject, Build, S, Proof.Example.Values, Needed.Detail);
@@ -96,12 +137,21 @@ bool isAffected(const Project &Subject, const UndefinedSuspect &S) {
          });
 }
 
+/// With no \p Changed, all count.
+bool mayComeOfChange(const AffectedCode *Changed, const UndefinedSuspect &S) {
+  const SourceFile &File = *S.Way->In->File;
+  return !Changed || Changed->ChangesBuild ||
+         Changed->bearsOn(File, File.armAt(S.Use->Offset), S.Use->Word,
+                          *S.Way->Unit);
+}
+
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
     const auto Reported = std::make_shared<ReportedArms>();
-    for (const UndefinedSuspect &S : findUndefinedSuspects(C.Subject, *Build)) {
+    for (const UndefinedSuspect &S :
+         findUndefinedSuspects(C.Subject, *Build, C.Changed, C.Deep)) {
       const Defined &First = S.Providers.front().What;
-      if (isAffected(C.Subject, S))
+      if (isAffected(C.Subject, S) && mayComeOfChange(C.Changed, S))
         C.verify(
             suspectOf(S),
             {.Build = Build.get(),
@@ -134,6 +184,10 @@ warning where the use is in a library, since only a program that needs that part
 fails. So is a definition in a source that stands among the build's own and that
 no build file names. Templates that are instantiated in another file are not
 followed, nor are the libraries of other projects.
+
+With --staged or --since it also finds a use whose last definition the change
+removes. There, and with --deep, it finds one whose only definition has other
+parameters than its declaration.
 )",
     .Bad = R"(
 // gpu.cu defines scaleOnGpu, and is built only with USE_CUDA.

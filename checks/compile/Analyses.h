@@ -16,11 +16,6 @@ inline constexpr Exemption MayBeGenerated{
     "may-be-generated",
     "The missing file is named as generated files are, the build files name it "
     "again, or the project has a file that it could be made from."};
-inline constexpr Exemption DefaultConfiguration{
-    "default-configuration",
-    "The fault shows with the default options, which somebody builds every "
-    "day, "
-    "so a header or a step that is not read is the likelier cause."};
 
 void checkAbsentFiles(Context &C, IndexedBuild &Build);
 void checkBrackets(Context &C, IndexedBuild &Build, const SourceFile &File);

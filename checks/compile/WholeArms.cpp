@@ -15,12 +15,14 @@ static void report(Context &C, IndexedBuild &Build, const FoundError &Found) {
   const Suspect S(File, std::vector{Offset}, "this line can fail to compile");
   Evidence Proof{&Build, Found.When, Found.Example, Found.In, Found.Unit};
   Proof.From = Basis::Clang;
-  if (Proof.needsUnknown())
+  if (Proof.needsUnknown() && !Found.WhateverUnknowns)
     return C.drop(S, NeedsUnknown);
-  if (!C.Changed && Found.Example.Settings.empty() &&
+  if (!C.Changed && Found.Example.Settings.empty() && !Proof.needsUnknown() &&
       (seesSdk(Build.Index, *Found.Unit, Found.Example.Values) ||
        !unreadHeaders(Build.Index, *Found.Unit, Found.Example.Values).empty()))
     return C.drop(S, DefaultConfiguration);
+  if (!Found.IsSound)
+    Proof.Caveat = "a header that is not read could declare the name";
   const Token &At = File.token(File.positionAt(Offset));
   Finding &F = C.report(
       Proof, {File.place(Offset), At.Offset == Offset ? At.text().size() : 1},
@@ -58,7 +60,7 @@ void checkWholeArms(Context &C) {
                         }),
                Limit::Parses});
   } else {
-    const BreakSigns Signs(C.Subject);
+    const BreakSigns Signs(C.Subject, C.Clang.foreignNames().Strays);
     search(C, {Signs.Sites, Limit::SignParses});
   }
 }

@@ -16,6 +16,8 @@ struct BuildChange {
   std::set<std::string> Sources;
   /// The macros that a command or a generated file defines otherwise.
   std::set<std::string> Macros;
+  /// Whether anything that they read differs, which may also change links.
+  bool IsEdited = false;
 
   bool empty() const { return Sources.empty() && Macros.empty(); }
 };

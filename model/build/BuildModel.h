@@ -67,7 +67,7 @@ struct Flags {
   Cond ThroughNvcc = Never;
   /// The flags that only nvcc takes.
   Value NvccOnly;
-  /// The flags about unused names and about warnings as errors, in order.
+  /// The flags about warnings, in order.
   Value Warnings;
   /// What may give the command further flags.
   Uncertainties Unread;
@@ -138,6 +138,14 @@ struct RecordedCommand {
   std::vector<std::string> Words;
 };
 
+/// A variable that a build reads and never sets, or sets and never reads, where
+/// it first does.
+struct LoneVariable {
+  Place Where;
+  Cond When;
+  bool IsRead;
+};
+
 class BuildSystem;
 
 /// Values that the user fixed with -D.
@@ -190,6 +198,7 @@ struct BuildModel {
 
   /// The variables that the build sets, and where it first does.
   llvm::StringMap<Place> Variables;
+  std::map<std::string, LoneVariable> LoneVariables;
   llvm::StringSet<> FilesRead;
   /// What it took to read, in the units of Solver::effort.
   uint64_t Effort = 0;

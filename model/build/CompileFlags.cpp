@@ -139,7 +139,7 @@ static bool isNvccOnly(StringRef Flag) {
 /// nvcc's `-Werror` takes the kind of warning as the next word.
 static void noteWarnings(Cond When, StringRef Word, Value &Warnings) {
   static const NamePattern Relevant(
-      "^(-w|--?W(all|extra|error(=.*)?|no-error|.*unused.*))$");
+      "^(-w|--?W(error=.*|no-error=.*|[-a-z]{3,}))$");
   static const NamePattern Kind(
       "^(all-warnings|cross-execution-space-call|reorder|default-stream-launch|"
       "deprecated-declarations|ext-lambda-captures-this|missing-launch-"

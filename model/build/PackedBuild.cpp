@@ -30,6 +30,7 @@ EVERYFLAG_FIELDS(UnfoundImport, Import, Package, Target, When, Config, Where,
 EVERYFLAG_FIELDS(GeneratedFile::Line, When, Text, Origin)
 EVERYFLAG_FIELDS(GeneratedFile, When, Origin, Lines, Translated)
 EVERYFLAG_FIELDS(Dependency, Name, When, Found)
+EVERYFLAG_FIELDS(LoneVariable, Where, When, IsRead)
 EVERYFLAG_FIELDS(RecordedCommand, Folder, Words)
 EVERYFLAG_FIELDS(Logic::Node, Left, Right, Var, Diagram, Threshold)
 #undef EVERYFLAG_FIELDS
@@ -49,12 +50,13 @@ static auto fieldsOf(BuildModel &B) {
   auto &[System, File, Conditions, Options, Pinned, UnpinnedMacros,
          VariedMacros, ThirdPartyFolders, Constraints, Valid, Units, Binaries,
          UnfoundImports, Generated, Unread, UnreadByFact, Dependencies,
-         StatesMinimum, ProbeInputs, TestGoal, Recorded, Variables, FilesRead,
-         Effort] = B;
+         StatesMinimum, ProbeInputs, TestGoal, Recorded, Variables,
+         LoneVariables, FilesRead, Effort] = B;
   return std::tie(System, File, Options, Pinned, VariedMacros,
                   ThirdPartyFolders, Constraints, Valid, Units, Binaries,
                   UnfoundImports, Generated, Unread, UnreadByFact, Dependencies,
-                  StatesMinimum, ProbeInputs, TestGoal, Recorded, Effort);
+                  StatesMinimum, ProbeInputs, TestGoal, Recorded, LoneVariables,
+                  Effort);
 }
 
 using NumberedNodes = std::vector<std::pair<uint32_t, Logic::Node>>;

@@ -18,6 +18,29 @@ struct Choice {
 
 } // namespace
 
+llvm::ArrayRef<CommonWarning> commonWarnings() {
+  using enum CommonWarning::Level;
+  static constexpr std::array<CommonWarning, 16> Rows{{
+      {"deprecated-declarations", Default},
+      {"format", All},
+      {"reorder", All, OnRequest, "reorder-ctor"},
+      {"return-type", Default, All},
+      {"shadow", OnRequest},
+      {"sign-compare", All, Extra},
+      {"suggest-override", OnRequest},
+      {"switch", All},
+      {"unused-but-set-parameter", Extra},
+      {"unused-but-set-variable", All},
+      {"unused-function", All},
+      {"unused-label", All},
+      {"unused-local-typedefs", All, All, "unused-local-typedef"},
+      {"unused-parameter", Extra},
+      {"unused-result", Default},
+      {"unused-variable", All},
+  }};
+  return Rows;
+}
+
 /// As in GCC, a flag for one warning beats one for a group, wherever it stands.
 Cond whereFatal(const Flags &Command, StringRef Warning) {
   Choice Own, Unused, OwnFatal, AllFatal;
@@ -43,11 +66,21 @@ Cond whereFatal(const Flags &Command, StringRef Warning) {
     else if (Flag.empty())
       Silent |= When;
   }
-  const bool IsParameter = Warning.ends_with("parameter");
-  const Cond Shown =
-      Own.orElse(Unused.orElse(All) & (IsParameter ? Extra : Always));
-  return ((Shown & OwnFatal.orElse(AllFatal.On)) |
-          (IsParameter ? Never : ByNvcc & Command.Nvcc)) -
+  const CommonWarning &Row =
+      *llvm::find_if(commonWarnings(), [&](const CommonWarning &Each) {
+        return Each.Name == Warning;
+      });
+  const CommonWarning::Level Least = Command.IsC ? Row.InC : Row.InCxx;
+  const bool IsOfUnused =
+      Warning.starts_with("unused-") && Least != CommonWarning::Default;
+  const Cond ByLevel =
+      IsOfUnused ? Unused.orElse(All) &
+                       (Least == CommonWarning::Extra ? Extra : Always)
+                 : std::array{Always, All, Extra, Never}[Least];
+  // nvcc's own front end has no switches for these.
+  const bool OfNvccToo = IsOfUnused && Least == CommonWarning::All;
+  return ((Own.orElse(ByLevel) & OwnFatal.orElse(AllFatal.On)) |
+          (OfNvccToo ? ByNvcc & Command.Nvcc : Never)) -
          Silent;
 }
 

@@ -26,10 +26,14 @@ add_library(everyflag_index STATIC
   suspects/Clashes.cpp
   suspects/DeadArms.cpp
   suspects/DroppedSources.cpp
+  suspects/DuplicateSymbols.cpp
   suspects/HostKernels.cpp
   suspects/LinkDefinitions.cpp
   suspects/MissingHeaders.cpp
   suspects/MisspeltMacros.cpp
+  suspects/MisspeltVariables.cpp
+  suspects/Slips.cpp
+  suspects/StrayNames.cpp
   suspects/TranslatedBackEnds.cpp
   suspects/UndeclaredUses.cpp
   suspects/UndefinedSymbols.cpp

@@ -40,12 +40,17 @@ std::string Outline::formOf(const SourceFile &File, uint32_t Position) const {
     return "";
   std::string Result =
       File.token(Closers[Open] + 1).is(tok::kw_const) ? "const" : "";
-  for (uint32_t P = Position + 1; P < Closers[Open]; ++P)
-    if (const Token &T = File.Code[P];
-        !Declares.test(P) &&
-        !T.is(tok::kw_const, tok::kw_void, tok::coloncolon) &&
-        !File.token(P + 1).is(tok::coloncolon))
+  bool InDefault = false;
+  for (uint32_t P = Position + 1; P < Closers[Open]; ++P) {
+    const Token &T = File.Code[P];
+    InDefault = T.is(tok::equal) || (InDefault && !T.is(tok::comma));
+    if (InDefault && Closers[P] != NoIndex)
+      P = Closers[P];
+    else if (!InDefault && !Declares.test(P) &&
+             !T.is(tok::kw_const, tok::kw_void, tok::coloncolon) &&
+             !File.token(P + 1).is(tok::coloncolon))
       Result += T.text();
+  }
   return Result;
 }
 

@@ -18,7 +18,7 @@ static constexpr std::array Rows{
     LimitRow{Limit::ChangeParses, "change-parses", 48,
              "parses that compile the code which a change affects"},
     LimitRow{
-        Limit::SignParses, "sign-parses", 8,
+        Limit::SignParses, "sign-parses", 12,
         "parses of arms with an unknown name or an odd count of arguments"},
     LimitRow{Limit::OtherDefiners, "other-definers", 8,
              "units that are parsed to see whether one defines a symbol"},

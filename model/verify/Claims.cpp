@@ -2,6 +2,7 @@
 
 #include "model/verify/Render.h"
 #include "model/verify/ast/SdkReferences.h"
+#include "model/verify/ast/StandInTypes.h"
 #include "model/verify/ast/Symbols.h"
 #include "model/verify/ast/UnusedNames.h"
 #include "llvm/Support/Path.h"
@@ -278,6 +279,23 @@ ClaimPtr definedSymbol(StringRef Word, std::string Signature) {
       });
 }
 
+ClaimPtr strongDefinition(const NameInFile &Definition) {
+  return std::make_shared<SimpleClaim>(
+      [Definition](ParseInput &Input) {
+        Input.Extractors.insert(Extractor::of<definedSymbols>());
+        watch(Input, Definition);
+      },
+      [Definition](const ParseResult &Result) {
+        const uint32_t Offset = Definition.Offsets.front();
+        const DefinedSymbols Defined = Result.extracted<definedSymbols>();
+        const auto It = Defined.Strong.find({Definition.File->Path, Offset});
+        return It == Defined.Strong.end()
+                   ? judgeByFate(Result, Definition,
+                                 "other objects may define it too")
+                   : confirmedAt(Definition, Offset, It->second);
+      });
+}
+
 ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
                        const Compilation &Unit, StringRef Library) {
   const auto ForEachCall = [&Subject, &Unit, Library](auto Visit) {
@@ -322,6 +340,10 @@ ClaimPtr compiledFiles(WholeFiles Files, std::vector<WatchedName> Watched) {
         Input.WithBodies.insert_range(Files.Paths);
         Input.Watched.insert(Watched.begin(), Watched.end());
         Input.WithTemplates = true;
+        Input.WithWarnings |= Files.WithWarnings;
+        allowStandInValues(Input);
+        if (Files.WithPosix)
+          includePosix(Input);
         // A header that is not read may include any standard one.
         if (Files.WithRealIncludes && !Input.HasUnreadHeaders &&
             std::exchange(Input.WithPreamble, false))

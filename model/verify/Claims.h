@@ -52,6 +52,10 @@ ClaimPtr neededSymbol(const NameInFile &Use, Name Owner);
 /// The unit's object file has the symbol \p Word with this signature.
 ClaimPtr definedSymbol(llvm::StringRef Word, std::string Signature);
 
+/// The unit's object file has this definition, and no other may. The detail is
+/// its signature.
+ClaimPtr strongDefinition(const NameInFile &Definition);
+
 /// The unit's object file calls a function of the vendors' \p Library from one
 /// of the project's own files. The detail is the function's name.
 ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
@@ -61,6 +65,10 @@ struct WholeFiles {
   std::set<std::string> Paths;
   /// Whether the unit is to see only the standard headers that it includes.
   bool WithRealIncludes = false;
+  /// Whether the warnings count that its flags make errors.
+  bool WithWarnings = false;
+  /// Whether it also sees the system's headers that an unread one may bring.
+  bool WithPosix = false;
 };
 /// The functions of \p Files and all templates are parsed. Every parse that
 /// ends confirms it.

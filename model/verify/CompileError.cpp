@@ -263,8 +263,12 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
       addNote(Info);
     return;
   }
-  InError =
-      Level >= clang::DiagnosticsEngine::Error && Info.getLocation().isValid();
+  const llvm::StringRef Option =
+      Info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(
+          Info.getID());
+  const bool IsWarning = Level < clang::DiagnosticsEngine::Error;
+  InError = (!IsWarning || llvm::is_contained(FatalWarnings, Option)) &&
+            Info.getLocation().isValid();
   HasOtherCandidate = false;
   if (!InError)
     return;
@@ -276,6 +280,11 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                  namesIn(Info), Message.str().str(),
                  Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(
                      Info.getID())});
+  if (IsWarning) {
+    Out.back().Kind = ErrorKind::Warning;
+    Out.back().IsStrictness = false;
+    Out.back().Message += (" (an error by -Werror, -W" + Option + ")").str();
+  }
   addSubjects(Info, Out.back());
   if (Semantics && Out.back().Sought == CompileError::Lookup::Unqualified)
     addScopes(Semantics->CurContext, Out.back());

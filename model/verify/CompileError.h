@@ -24,6 +24,7 @@ enum class ErrorKind : uint8_t {
   Redeclared,      ///< The scope has this name already.
   UnbalancedBrace, ///< A brace is missing, or closes nothing.
   Syntax,          ///< Any other error of the lexer or the parser.
+  Warning,         ///< One that the unit's flags make an error.
   Other,
 };
 
@@ -62,7 +63,9 @@ inline auto fieldsOf(CompileError &E) {
 
 class ErrorCollector : public clang::DiagnosticConsumer {
 public:
-  explicit ErrorCollector(std::vector<CompileError> &Out) : Out(Out) {}
+  ErrorCollector(std::vector<CompileError> &Out,
+                 llvm::ArrayRef<std::string> FatalWarnings)
+      : Out(Out), FatalWarnings(FatalWarnings) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
@@ -74,6 +77,7 @@ private:
   void addNote(const clang::Diagnostic &Info);
 
   std::vector<CompileError> &Out;
+  llvm::ArrayRef<std::string> FatalWarnings;
   /// Whether a candidate of the last error failed for another reason than its
   /// number of parameters.
   bool HasOtherCandidate = false;

@@ -102,9 +102,11 @@ private:
 
 } // namespace
 
-ForeignNames::ForeignNames(Project &Subject) : Subject(Subject) {
+ForeignNames::ForeignNames(Project &Subject)
+    : Strays(Subject), Subject(Subject) {
   findAttributes();
   findTypes();
+  findValues();
 }
 
 bool ForeignNames::isForeign(Name Word) {
@@ -112,10 +114,11 @@ bool ForeignNames::isForeign(Name Word) {
   const llvm::StringRef Text = Word->getName();
   // The outline takes an unknown macro for a declaration at times, so only
   // the project's macros and types count here.
-  return llvm::none_of(Subject.names().declarers(Word),
-                       [&](const Declarer *D) {
-                         return !D->File || D->Define || !looksLikeMacro(Word);
-                       }) &&
+  return (Strays.isPolyfill(Word) ||
+          llvm::none_of(Subject.names().declarers(Word),
+                        [&](const Declarer *D) {
+                          return !D->File || D->Define || !looksLikeMacro(Word);
+                        })) &&
          !Text.starts_with("_") && !findApiName(Text) &&
          !stdlib::Symbol::named("", Text, stdlib::Lang::C) &&
          !stdlib::Symbol::named("std::", Text);
@@ -139,7 +142,7 @@ void ForeignNames::findAttributes() {
     const auto [Word, TakesArguments] = Confirmed.begin()[Next];
     if (RuledOut.contains(Word))
       continue;
-    if (isForeign(Word))
+    if (isForeign(Word) && !Strays.isPolyfill(Word))
       Attributes[Word] = TakesArguments;
     for (const MacroSite &Site : Subject.Code.definitionsOf(Word))
       if (const auto Body = llvm::ArrayRef(Site.At->Operands).drop_front();
@@ -150,24 +153,59 @@ void ForeignNames::findAttributes() {
   }
 }
 
+/// As in `using A = T;`, `vector<T>` and `(T *)`.
+static bool isOnlyForTypes(const SourceFile &File, uint32_t P) {
+  const Token &Next = File.token(P + 1);
+  return (File.token(P - 1).is(tok::equal) && Next.is(tok::semi, tok::star) &&
+          File.token(P - 3).is(tok::kw_using)) ||
+         (File.token(P - 1).is(tok::less, tok::comma) &&
+          Next.is(tok::greater, tok::greatergreater) &&
+          !looksLikeMacro(File.Code[P].Word)) ||
+         (Next.is(tok::star) && !File.token(P - 1).is(tok::coloncolon) &&
+          File.token(P + 2).is(tok::greater, tok::r_paren, tok::comma));
+}
+
 void ForeignNames::findTypes() {
-  llvm::DenseSet<Name> Declared, Used;
+  llvm::DenseMap<Name, unsigned> Used, Calls;
   for (const SourceFile *File : Subject.Code.all())
-    for (const Declaration &D : Subject.names().outline(*File).Declarations) {
-      Declared.insert(D.Word);
+    for (const Declaration &D : Subject.names().outline(*File).Declarations)
       if (D.Type)
-        Used.insert(D.Type);
-    }
-  for (const Name Word : Used)
-    if (!Declared.contains(Word) && !Attributes.contains(Word) &&
+        ++Used[D.Type];
+  for (const SourceFile *File : Subject.Code.all())
+    for (const auto [Position, T] : llvm::enumerate(File->Code))
+      if (T.is(tok::identifier) && isOnlyForTypes(*File, Position) &&
+          !Strays.isDeclared(T.Word))
+        ++Used[T.Word];
+  for (const Name Word : Used.keys())
+    if (!Strays.isDeclared(Word) && !Attributes.contains(Word) &&
         isForeign(Word))
       Types.insert(Word);
-  // A stand-in can be neither a template nor a function.
+  // A stand-in can be no template, and what is mostly called is a function.
   for (const SourceFile *File : Subject.Code.all())
     for (const auto [Position, T] : llvm::enumerate(File->Code))
       if (T.is(tok::less) ||
-          (T.is(tok::l_paren) && !File->token(Position + 1).is(tok::star)))
+          (T.is(tok::l_paren) && !File->token(Position + 1).is(tok::star) &&
+           ++Calls[File->token(Position - 1).Word] >
+               Used.lookup(File->token(Position - 1).Word)))
         Types.erase(File->token(Position - 1).Word);
+      else if (Types.contains(T.Word) && Strays.looksForeign(*File, Position))
+        PlainlyForeign.insert(T.Word);
+}
+
+void ForeignNames::findValues() {
+  llvm::DenseSet<Name> Seen;
+  for (const SourceFile *File : Subject.Code.all())
+    for (const auto [Position, T] : llvm::enumerate(File->Code)) {
+      if (!T.is(tok::identifier) || Strays.isDeclared(T.Word))
+        continue;
+      if (Seen.insert(T.Word).second && !Types.contains(T.Word) &&
+          !Attributes.contains(T.Word) && isForeign(T.Word) &&
+          (Strays.isInFamily(T.Word) || sdkMayDeclare(T.text())))
+        Values.insert(T.Word);
+      if (File->token(Position + 1)
+              .is(tok::identifier, tok::coloncolon, tok::less, tok::l_brace))
+        Values.erase(T.Word);
+    }
 }
 
 llvm::ArrayRef<Name> ForeignNames::usedIn(const SourceFile &File) {
@@ -177,7 +215,8 @@ llvm::ArrayRef<Name> ForeignNames::usedIn(const SourceFile &File) {
   llvm::SetVector<Name> Words;
   const auto Add = [&](const Token &T) {
     if (T.is(tok::identifier) &&
-        (Types.contains(T.Word) || Attributes.contains(T.Word)))
+        (Types.contains(T.Word) || Values.contains(T.Word) ||
+         Attributes.contains(T.Word)))
       Words.insert(T.Word);
   };
   llvm::for_each(File.Code, Add);
@@ -188,6 +227,7 @@ llvm::ArrayRef<Name> ForeignNames::usedIn(const SourceFile &File) {
 }
 
 void ForeignNames::declare(llvm::ArrayRef<const SourceFile *> Files,
+                           llvm::ArrayRef<std::string> Unread,
                            ParseInput &Input) {
   std::map<llvm::StringRef, Name> Sorted;
   for (const SourceFile *File : Files)
@@ -195,11 +235,19 @@ void ForeignNames::declare(llvm::ArrayRef<const SourceFile *> Files,
       Sorted[Word->getName()] = Word;
   for (const auto &[Text, Word] : Sorted) {
     const auto Attribute = Attributes.find(Word);
-    if (Attribute == Attributes.end())
-      Input.StandInTypes.push_back(Text.str());
-    else
+    const bool IsGone = WasDeclared && WasDeclared(Word) &&
+                        Subject.names().declarers(Word).empty();
+    if (Attribute == Attributes.end() &&
+        (IsGone || (Unread.empty() && Strays.isPolyfill(Word))))
+      continue;
+    if (Attribute != Attributes.end())
       Input.Arguments.push_back(
           ("-D" + Text + (Attribute->second ? "(...)=" : "=")).str());
+    else if (Values.contains(Word))
+      Input.StandInValues.push_back(Text.str());
+    else if (Unread.empty() || PlainlyForeign.contains(Word) ||
+             !Strays.isUnlikelyIn(Word, Unread, Files))
+      Input.StandInTypes.push_back(Text.str());
   }
 }
 

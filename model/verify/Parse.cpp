@@ -57,7 +57,7 @@ public:
       : Input(Input), Inspect(Inspect) {}
 
   void InitializeSema(clang::Sema &Semantics) override {
-    standInFor(Input.StandInTypes, Semantics);
+    standInFor(Input, Semantics);
     // run() gives each parse such a client.
     static_cast<ErrorCollector *>(Semantics.getDiagnostics().getClient())
         ->Semantics = &Semantics;
@@ -228,10 +228,17 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> fileSystemOf(const ParseInput &Input,
 
 void run(const ParseInput &Input, StringRef Preamble,
          std::unique_ptr<clang::FrontendAction> Job, ParseResult &Result) {
-  std::vector<std::string> Command{
-      "clang",           "-fsyntax-only",           "-w",
-      "-ferror-limit=0", "-fno-spell-checking",     "-fno-caret-diagnostics",
-      "-resource-dir",   libraryFolder() + "/clang"};
+  std::vector<std::string> Command{"clang",
+                                   "-fsyntax-only",
+                                   "-ferror-limit=0",
+                                   "-fno-spell-checking",
+                                   "-fno-caret-diagnostics",
+                                   "-resource-dir",
+                                   libraryFolder() + "/clang"};
+  for (const std::string &Warning : Input.FatalWarnings)
+    Command.push_back("-W" + Warning);
+  if (Input.FatalWarnings.empty() || !Input.WithWarnings)
+    Command.emplace_back("-w");
   llvm::append_range(Command, Input.Language);
   if (!Preamble.empty())
     llvm::append_values(Command, "-Xclang", "-include-pch", "-Xclang",
@@ -245,7 +252,7 @@ void run(const ParseInput &Input, StringRef Preamble,
   const auto Machine = llvm::makeIntrusiveRefCnt<SystemHeaders>(Input);
   const auto Files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
       clang::FileSystemOptions(), fileSystemOf(Input, Preamble, *Machine));
-  ErrorCollector Errors(Result.Errors);
+  ErrorCollector Errors(Result.Errors, Input.FatalWarnings);
   clang::tooling::ToolInvocation Invocation(
       Command, std::make_unique<Confined>(std::move(Job), *Machine),
       Files.get());

@@ -75,8 +75,15 @@ struct ParseInput {
   bool WithPreamble = true;
   /// Names that such headers must not be the ones to declare.
   std::vector<std::string> Doubted;
-  /// Sorted names that are types wherever nothing declares them.
-  std::vector<std::string> StandInTypes;
+  /// Sorted names that are types, or values, wherever nothing declares them.
+  std::vector<std::string> StandInTypes, StandInValues;
+  /// Without this, a call of such a value stays an error that shows its name.
+  bool WithStandInValues = false;
+
+  /// Clang's names for the warnings that the unit's flags make errors, and
+  /// whether the parse is to count them as such.
+  std::vector<std::string> FatalWarnings;
+  bool WithWarnings = false;
 
   std::set<WatchedName> Watched;
   std::set<Extractor> Extractors;

@@ -24,17 +24,26 @@ static std::string cacheKeyOf(const ParseInput &Input) {
                                   Input.WithBodies.keys().end()),
               Input.Focus, Input.WithHelpers, Input.WithTemplates,
               Input.WithPreamble, Input.Doubted, Input.StandInTypes,
-              Input.Watched, Input.Extractors);
+              Input.StandInValues, Input.WithStandInValues, Input.FatalWarnings,
+              Input.WithWarnings, Input.Watched, Input.Extractors);
 }
 
 llvm::Expected<std::vector<ParseResult>>
 Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
   std::vector<ParseResult> Results(Count);
+  // Configurations often differ in nothing that one unit sees.
+  llvm::StringMap<size_t> FirstWithKey;
+  std::vector<std::pair<size_t, size_t>> Copies;
   {
     Workers Pool(Cores);
     for (size_t Index = 0; Index < Count; ++Index) {
       ParseInput Input = Prepare(Index);
       const std::string Key = cacheKeyOf(Input);
+      if (const auto [It, New] = FirstWithKey.try_emplace(Key, Index);
+          !New && !Key.empty()) {
+        Copies.emplace_back(Index, It->second);
+        continue;
+      }
       if (const auto Known = Key.empty() ? std::nullopt : Kept.load(Key)) {
         Unpacker(Known->Bytes).get(Results[Index]);
         continue;
@@ -58,6 +67,8 @@ Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
           });
     }
   }
+  for (const auto &[To, From] : Copies)
+    Results[To] = Results[From];
   if (llvm::any_of(Results, std::mem_fn(&ParseResult::LacksStandardHeaders)))
     return llvm::createStringError(
         "the C++ standard headers are not installed; on Debian and Ubuntu, "

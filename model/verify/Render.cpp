@@ -1,5 +1,6 @@
 #include "model/verify/Render.h"
 
+#include "model/build/Warnings.h"
 #include "model/index/preprocessor/Predefined.h"
 #include "model/packages/Declarations.h"
 #include "llvm/Support/FileSystem.h"
@@ -77,6 +78,14 @@ private:
                   std::string(D.opensChain() ? "#if " : "#elif ") +
                       (Answers[0] ? "1" : "0"));
     }
+    // A request for more of the C library would come too late here, since a
+    // standard header is always forced in.
+    for (const Directive &D : File.Directives)
+      if (D.Kind == tok::pp_define && D.macro() &&
+          D.macro()->getName().starts_with("_") &&
+          D.macro()->getName().ends_with("_SOURCE") &&
+          Holds(Visits.front()->Arms[D.Arm]))
+        Outside["_GNU_SOURCE"] = 1;
     for (const Visit *V : Visits) {
       for (const Inclusion &I : V->Inclusions)
         if (Holds(I.When))
@@ -156,6 +165,10 @@ private:
     } else {
       Out.Language = {"-x", IsC ? "c" : "c++"};
     }
+    // nvcc shows the host compiler only a part of the text.
+    for (const CommonWarning &W : commonWarnings())
+      if (!Nvcc && Holds(whereFatal(Command, W.Name)))
+        Out.FatalWarnings.push_back(W.ClangName.str());
     std::string Standard = "17";
     for (const Element &E : Command.Standard)
       if (!IsC && Holds(E.When) && (E.Text == "20" || E.Text == "23"))
@@ -211,6 +224,17 @@ void includeWhatSdksDo(ParseInput &Input) {
     return;
   for (const StringRef Header : llvm::split(standardHeadersOfSdks(), ' '))
     llvm::append_values(Input.Arguments, "-include", Header.str());
+}
+
+void includePosix(ParseInput &Input) {
+  constexpr StringRef Headers =
+      "arpa/inet dirent dlfcn errno fcntl float inttypes limits math netdb "
+      "poll "
+      "pthread sched semaphore signal stdarg stdio string strings sys/ioctl "
+      "sys/mman sys/resource sys/socket sys/stat sys/syscall sys/time sys/wait "
+      "time unistd";
+  for (const StringRef Header : llvm::split(Headers, ' '))
+    llvm::append_values(Input.Arguments, "-include", (Header + ".h").str());
 }
 
 void focusOn(ParseInput &Input, const SourceFile &File, const Outline &Shape,

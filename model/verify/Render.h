@@ -24,6 +24,9 @@ bool seesSdk(const SourceIndex &Index, const Compilation &Unit,
 /// bring, for a parse without the preamble.
 void includeWhatSdksDo(ParseInput &Input);
 
+/// Forces in the common headers of POSIX.
+void includePosix(ParseInput &Input);
+
 /// The headers that \p Unit includes in \p Values and whose declarations are
 /// not all known.
 std::vector<std::string> unreadHeaders(const SourceIndex &Index,

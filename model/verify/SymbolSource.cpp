@@ -26,6 +26,11 @@ SymbolSource findSymbolSource(Verifier &Clang, Project &Subject,
   }
   if (Unknown)
     return {std::move(*Unknown)};
+  // Two names of a type that is not read may be one type.
+  if (S.Providers.front().Lost != Loss::None && !Others.empty() &&
+      llvm::StringRef(Signature).contains(UnknownName))
+    return {{{Verdict::Unknown,
+              "a parameter's type is from a header that is not read"}}};
   if (!S.Providers.front().Way)
     return {{{Verdict::Confirmed}}, &S.Providers.front()};
   for (const Provider &P : S.Providers)

@@ -21,12 +21,19 @@ static uint64_t hashOfText(const ParseInput &Input) {
       pack(Parts.Bytes, Input.Main, Input.Language, Input.Arguments));
 }
 
+ForeignNames &Verifier::foreignNames() {
+  if (!Foreign)
+    Foreign.emplace(Subject).WasDeclared = WasDeclared;
+  return *Foreign;
+}
+
 ParseInput Verifier::inputFor(const PlannedParse &Step,
                               ArrayRef<Question> Questions) {
   ParseInput Input = render(Step.Build->Index, *Step.Unit, Step.Values);
   Evaluator Holds(Step.Build->Index.logic(), Step.Values);
-  Input.HasUnreadHeaders =
-      !unreadHeaders(Step.Build->Index, *Step.Unit, Step.Values).empty();
+  const std::vector<std::string> Unread =
+      unreadHeaders(Step.Build->Index, *Step.Unit, Step.Values);
+  Input.HasUnreadHeaders = !Unread.empty();
   // Where all is read, a name that nothing declares is a fault.
   if (!Step.Unit->isClaimed() ||
       Holds(whereUnread(Step.Build->Model, Facts::Macros,
@@ -36,9 +43,7 @@ ParseInput Verifier::inputFor(const PlannedParse &Step,
     for (const auto &[V, When] : Step.Unit->visits())
       if (Holds(When))
         Files.push_back(V->File);
-    if (!Foreign)
-      Foreign.emplace(Subject);
-    Foreign->declare(Files, Input);
+    foreignNames().declare(Files, Unread, Input);
   }
   for (const size_t Index : Step.Questions)
     Questions[Index].Sought->prepare(Input);

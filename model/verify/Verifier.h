@@ -30,6 +30,9 @@ public:
   /// The line that `why` asks about, if any.
   Place Watched;
 
+  /// Whether an earlier revision declared a name. May be null.
+  std::function<bool(Name)> WasDeclared;
+
   CompiledCode Compiled;
   /// Set when Clang cannot work on this machine at all.
   std::optional<std::string> Failure;
@@ -47,6 +50,8 @@ public:
       llvm::function_ref<void(const PlannedParse &, const ParseResult &)>;
   std::vector<size_t> survey(llvm::ArrayRef<Question> Questions,
                              uint64_t MostParses, Surveyor Receive);
+
+  ForeignNames &foreignNames();
 
   /// One for another revision of the project, with the same cache and cores.
   Verifier forRevision(Project &Other) const { return {Other, Clang}; }

@@ -89,7 +89,7 @@ private:
                                  : llvm::ArrayRef<BuildModel>(),
                              New.Builds);
     }
-    ChangesBuild |= ChangesListing;
+    Builds.IsEdited = ChangesBuild |= ChangesListing;
     return (HasSource || ChangesBuild) &&
            llvm::any_of(New.Files.files(), [](llvm::StringRef File) {
              return fileTypeOf(File) != FileType::Other;

@@ -82,6 +82,7 @@ void setPlatformVariables(Interpreter &I) {
     I.Vars.set(Name, I.R.Syms.probe(Name));
   I.Vars.addProvider("CMAKE_INSTALL", Always, VariableKind::Probe);
   I.R.Model.Variables.clear();
+  I.R.Model.LoneVariables.clear();
 }
 
 void setSdkVersion(Interpreter &I, StringRef Name, bool IsCuda) {

@@ -93,6 +93,9 @@ void Scopes::presume(StringRef Name, Mention How) {
 
 Binding Scopes::find(StringRef Name, Mention How) {
   Binding B = visible(Name);
+  if (Read.insert(Name).second && !R.Model.LoneVariables.erase(Name.str()) &&
+      How != Mention::Computed && B.Defined.isFalse() && !providerOf(Name))
+    R.Model.LoneVariables[Name.str()] = {R.Here, R.Path, true};
   if (B.Defined.isFalse() && !Cache.contains(Name) &&
       (!R.Model.Variables.contains(Name) || R.Pinned.contains(Name.str()))) {
     presume(Name, How);
@@ -108,8 +111,17 @@ Binding Scopes::find(StringRef Name, Mention How) {
   return {R.narrow(B.Text), R.simplify(B.Defined)};
 }
 
+void Scopes::noteSet(StringRef Name) {
+  if (!R.Model.Variables.try_emplace(Name, R.Here).second)
+    return;
+  if (Read.contains(Name))
+    R.Model.LoneVariables.erase(Name.str());
+  else
+    R.Model.LoneVariables[Name.str()] = {R.Here, R.Path, false};
+}
+
 void Scopes::noteAssigned(StringRef Name) {
-  R.Model.Variables.try_emplace(Name, R.Here);
+  noteSet(Name);
   // `set(X ${X} a)` starts a list, whereas `if(X) ... set(X OFF)` overrides.
   if (const auto It = Presumed.find(Name);
       !R.Surveyed.Complete && It != Presumed.end() &&
@@ -169,7 +181,7 @@ void Scopes::declare(StringRef Name,
   if (!R.possible(!(Before | Forced.Defined)))
     return;
   Declared[Name] = Before | R.Path;
-  R.Model.Variables.try_emplace(Name, R.Here);
+  noteSet(Name);
   if (!R.Surveyed.Complete)
     R.Surveyed.Variables[Name].Overwritten = false;
   const Setting S = Declare(Before);

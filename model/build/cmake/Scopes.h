@@ -86,6 +86,7 @@ private:
   Binding merge(Cond If, const Binding &New, const Binding &Old);
   Binding normalIn(size_t Level, llvm::StringRef Name) const;
   Binding visible(llvm::StringRef Name) const;
+  void noteSet(llvm::StringRef Name);
   void noteAssigned(llvm::StringRef Name);
   void presume(llvm::StringRef Name, Mention How);
   const Provider *providerOf(llvm::StringRef Name) const;
@@ -95,6 +96,7 @@ private:
   llvm::StringMap<Binding> Cache, Environment;
   llvm::StringMap<Cond> Declared;
   llvm::StringMap<Provider> Providers;
+  llvm::StringSet<> Read;
   /// Variables that were read before anything set them, and how at first.
   llvm::StringMap<Mention> Presumed;
 };

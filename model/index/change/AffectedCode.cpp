@@ -28,7 +28,8 @@ allSites(Project &Subject,
 
 AffectedCode::AffectedCode(Project &Subject, const Change &Edit,
                            const BuildChange &Builds)
-    : Edit(Edit), Subject(Subject), Files(filesOf(Subject)) {
+    : Edit(Edit), ChangesBuild(Builds.IsEdited), Subject(Subject),
+      Files(filesOf(Subject)) {
   for (const auto &[Path, Changed] : Edit)
     readChangedFile(Path, Changed);
   llvm::DenseSet<Name> BuildMacros;
@@ -43,6 +44,7 @@ AffectedCode::AffectedCode(Project &Subject, const Change &Edit,
   for (const SourceFile *File : Files)
     if (Builds.Sources.contains(File->Path)) {
       addWhole(*File);
+      Rearranged.insert(File);
       Roots.insert(File->place(0).File);
     } else if (!BuildMacros.empty() &&
                (llvm::any_of(File->Code, IsBuildMacro) ||
@@ -74,6 +76,8 @@ const Outline &AffectedCode::outlineOf(const SourceFile &File) {
 }
 
 void AffectedCode::add(const SourceFile &File, uint32_t Arm, bool AllNames) {
+  if (AllNames)
+    Edited.insert({&File, Arm});
   if (Added.insert({&File, Arm}).second)
     Sites.push_back({&File, Arm, AllNames ? nullptr : &Names});
 }
@@ -143,10 +147,13 @@ void AffectedCode::noteChanges(const SourceFile &File, const Lines &Touched,
 
 void AffectedCode::noteDirective(const SourceFile &File, const Directive &D,
                                  bool IsOld) {
+  Rearranged.insert(&File);
   if (D.Kind == tok::pp_define || D.Kind == tok::pp_undef)
     Names.insert(D.macro());
   else if (D.Kind == tok::pp_include && IsOld)
     noteLostHeader(D);
+  else if (D.Kind == tok::pp_include)
+    noteNewHeader(D);
   else if (D.opensChain() || D.continuesChain())
     noteChain(File, D.Arm, IsOld);
   else if (D.Kind == tok::pp_endif)
@@ -160,16 +167,19 @@ void AffectedCode::noteDirective(const SourceFile &File, const Directive &D,
 void AffectedCode::noteChain(const SourceFile &File, uint32_t Arm, bool IsOld) {
   for (; Arm != 0 && NotedChains.insert({&File, Arm}).second;
        Arm = File.nextInChain(Arm)) {
-    if (!IsOld)
-      add(File, Arm, true);
+    for (uint32_t Inner = Arm;
+         !IsOld && Inner < File.Arms.size() && File.encloses(Arm, Inner);
+         ++Inner)
+      add(File, Inner, true);
     const llvm::ArrayRef<Token> Code = File.codeIn(Arm);
     const uint32_t Begin = Code.data() - File.Code.data();
     noteDeclarations(File, Begin, Begin + Code.size());
     // An include that is now under another test is as good as gone.
     for (const Directive &D : File.directivesIn(Arm))
-      if (D.Kind == tok::pp_include)
+      if (D.Kind == tok::pp_include && !IsOld) {
         noteLostHeader(D);
-      else if (D.Kind != tok::pp_endif)
+        noteNewHeader(D);
+      } else if (D.Kind != tok::pp_endif)
         noteDirective(File, D, IsOld);
   }
 }
@@ -210,6 +220,27 @@ void AffectedCode::noteDeclarations(const SourceFile &File, uint32_t Begin,
   }
 }
 
+std::vector<const SourceFile *>
+AffectedCode::headersOf(const Directive &Include) const {
+  const std::string Text = spell(Include.Operands);
+  llvm::StringRef Spelling = llvm::StringRef(Text).trim("\"<>");
+  while (Spelling.consume_front("../") || Spelling.consume_front("./"))
+    ;
+  const std::string Ending = "/" + Spelling.str();
+  std::vector<const SourceFile *> Result;
+  llvm::copy_if(Files, std::back_inserter(Result), [&](const SourceFile *File) {
+    return File->Path.ends_with(Ending);
+  });
+  return Result;
+}
+
+/// It may now be compiled where it never was.
+void AffectedCode::noteNewHeader(const Directive &Include) {
+  for (const SourceFile *Header : headersOf(Include))
+    for (uint32_t Arm = 0; Arm < Header->Arms.size(); ++Arm)
+      Edited.insert({Header, Arm});
+}
+
 /// What \p Include brought may be gone.
 void AffectedCode::noteLostHeader(const Directive &Include) {
   namespace stdlib = clang::tooling::stdlib;
@@ -219,10 +250,8 @@ void AffectedCode::noteLostHeader(const Directive &Include) {
     for (const stdlib::Symbol &Each : stdlib::Symbol::all())
       if (llvm::is_contained(Each.headers(), *Standard))
         Names.insert(Subject.Code.Words.name(Each.name()));
-  const std::string Ending = "/" + llvm::StringRef(Spelling).trim("\"<>").str();
-  for (const SourceFile *Header : Files) {
-    if (!Header->Path.ends_with(Ending) ||
-        !NotedChains.insert({Header, 0}).second)
+  for (const SourceFile *Header : headersOf(Include)) {
+    if (!NotedChains.insert({Header, 0}).second)
       continue;
     noteDeclarations(*Header, 0, Header->Code.size());
     for (const Directive &D : Header->Directives)

@@ -27,6 +27,8 @@ struct Site {
   const llvm::DenseSet<Name> *Names = nullptr;
   /// Whether it may lack a standard header, which takes a slower parse to tell.
   bool MayLackInclude = true;
+  /// Whether any one configuration that compiles it will show the fault.
+  bool NeedsOneLook = false;
 };
 
 /// Each arm of each of the project's own files for which \p Chosen holds.
@@ -47,7 +49,19 @@ public:
   std::vector<std::string> Origins;
   /// The files that name a declaration which changed.
   std::set<std::string> Users;
+  /// Whether a file that a build reads changed, or the list of sources.
+  bool ChangesBuild;
 
+  /// Whether a declaration of \p Word changed.
+  bool changes(Name Word) const { return Names.contains(Word); }
+  /// Whether it can alter what \p Word finds in \p Arm, as \p Unit compiles it.
+  bool bearsOn(const SourceFile &File, uint32_t Arm, Name Word,
+               const Compilation &Unit) const {
+    return changes(Word) || Edited.contains({&File, Arm}) ||
+           Rearranged.contains(Unit.Root->File);
+  }
+  /// The changed sources as they were.
+  const std::deque<SourceFile> &oldFiles() const { return OldFiles; }
   /// The changed files whose old text declared or defined \p Word.
   llvm::ArrayRef<llvm::StringRef> oldHomesOf(Name Word) const {
     const auto It = OldHomes.find(Word);
@@ -70,7 +84,10 @@ private:
   void noteDirective(const SourceFile &File, const Directive &D, bool IsOld);
   void noteDeclarations(const SourceFile &File, uint32_t Begin, uint32_t End);
   void noteChain(const SourceFile &File, uint32_t Arm, bool IsOld);
+  void noteNewHeader(const Directive &Include);
   void noteLostHeader(const Directive &Include);
+  /// The project's files that \p Include may mean.
+  std::vector<const SourceFile *> headersOf(const Directive &Include) const;
   void followMacros();
   void addUsers();
   void add(const SourceFile &File, uint32_t Arm, bool AllNames);
@@ -85,6 +102,10 @@ private:
   llvm::DenseSet<Name> Names, Instantiated;
   llvm::DenseMap<Name, std::vector<llvm::StringRef>> OldHomes;
   bool LosesInclude = false;
+  /// The arms in which any name may find something else than before.
+  llvm::DenseSet<std::pair<const SourceFile *, uint32_t>> Edited;
+  /// The files that are built otherwise, or in which a directive changed.
+  llvm::DenseSet<const SourceFile *> Rearranged;
   std::deque<SourceFile> OldFiles;
   std::map<const SourceFile *, Outline> OldOutlines;
   llvm::DenseSet<std::pair<const SourceFile *, uint32_t>> Added;

@@ -7,42 +7,132 @@ namespace everyflag {
 
 namespace {
 
-/// A name, and the count of its arguments or NoIndex if it is undeclared.
+/// A name, and the count of its arguments or one of the following.
 using Sign = std::pair<Name, uint32_t>;
+constexpr uint32_t Undeclared = NoIndex - 2, NotIncluded = NoIndex - 3,
+                   OtherForm = NoIndex - 4;
 
 class SignScan {
 public:
-  SignScan(Project &Subject, const SourceFile &File)
-      : Names(Subject.names()), File(File), Shape(Names.outline(File)) {
+  SignScan(Project &Subject, StrayNames &Strays, const SourceFile &File)
+      : Names(Subject.names()), Strays(Strays), File(File),
+        Shape(Names.outline(File)) {
     for (const Declaration &D : Shape.Declarations) {
       if (Name &Type = Types.try_emplace(D.Word, D.Type).first->second;
           Type != D.Type)
         Type = nullptr;
       if (D.In == Scope::Local)
-        Locals.insert(D.Word);
+        Locals[D.Word].push_back(D.Position);
     }
+    if (fileTypeOf(File.Path) == FileType::Header)
+      return;
+    for (const auto &Build : Subject.Builds)
+      for (const Visit *V : Build->Index.visitsOf(&File))
+        if (V->Claimed)
+          addIncluded(*V);
   }
 
   std::optional<Sign> at(uint32_t P) {
     const Token &T = File.Code[P];
-    if (!T.is(tok::identifier) || Shape.Declares.test(P) ||
-        looksLikeMacro(T.Word))
+    if (!T.is(tok::identifier) || looksLikeMacro(T.Word))
+      return std::nullopt;
+    if (restatesMember(P))
+      return isDeclaredAlike(P) ? std::nullopt
+                                : std::optional(Sign{T.Word, OtherForm});
+    if (Shape.Declares.test(P))
       return std::nullopt;
     const llvm::ArrayRef<const Declarer *> Declared = Names.declarers(T.Word);
     if (Declared.empty())
-      return !Types.contains(T.Word) && shouldBeProjects(P) && isInBody(P)
-                 ? std::optional(Sign{T.Word, NoIndex})
-                 : std::nullopt;
+      return mayBeStray(P) ? std::optional(Sign{T.Word, Undeclared})
+                           : std::nullopt;
+    if (isOutOfSight(P, Declared))
+      return Sign{T.Word, NotIncluded};
     const std::optional<uint32_t> Count = countAt(File, Shape, P);
     if (!Count || !callsProject(P) ||
         llvm::any_of(Declared,
                      [&](const Declarer *D) { return mayTake(*D, *Count); }) ||
-        !isInBody(P) || Locals.contains(T.Word))
+        !isInBody(P) || isLocalAt(P))
       return std::nullopt;
     return Sign{T.Word, *Count};
   }
 
+  /// Whether more than its being odd says that the name at \p P is the
+  /// project's own.
+  bool isTelling(uint32_t P, Sign Odd) {
+    const llvm::StringRef Text = Odd.first->getName();
+    if (Odd.second == Undeclared)
+      return ((isMember(P) || isQualified(P)) && isInOwnClass(P)) ||
+             Text.ends_with("_") || Text.starts_with("m_") ||
+             Strays.resemblesDeclared(Odd.first);
+    return !isMember(P) || isInOwnClass(P) || wordsOf(Text).size() > 1;
+  }
+
 private:
+  void addIncluded(const Visit &V) {
+    if (!Visited.insert(&V).second)
+      return;
+    Included.insert(V.File->place(0).File);
+    for (const Inclusion &I : V.Inclusions)
+      if (I.Inner)
+        addIncluded(*I.Inner);
+  }
+
+  /// Whether a source names what only headers declare that it never includes.
+  bool isOutOfSight(uint32_t P, llvm::ArrayRef<const Declarer *> Declared) {
+    const auto [It, New] = InSight.try_emplace(File.Code[P].Word);
+    if (New)
+      It->second =
+          Included.empty() || isStandard(File.Code[P].text()) ||
+          llvm::any_of(Declared,
+                       [&](const Declarer *D) {
+                         return !D->File ||
+                                Included.contains(D->File->place(0).File);
+                       }) ||
+          llvm::none_of(Declared, [](const Declarer *D) {
+            return D->In == Scope::Namespace &&
+                   fileTypeOf(D->File->Path) == FileType::Header;
+          });
+    return !It->second && !isMember(P) && !isLocalAt(P) &&
+           !Strays.isPolyfill(File.Code[P].Word) &&
+           !Strays.looksForeign(File, P);
+  }
+
+  /// Whether it is a member's definition outside its class, or an override.
+  bool restatesMember(uint32_t P) const {
+    if (!File.token(P + 1).is(tok::l_paren) || Shape.Closers[P + 1] == NoIndex)
+      return false;
+    const uint32_t After = Shape.Closers[P + 1] + 1;
+    if (File.token(After + File.token(After).is(tok::kw_const)).text() ==
+        "override")
+      return !File.token(P - 1).is(tok::tilde);
+    const Region *Function = isQualified(P) ? Shape.functionAround(P) : nullptr;
+    return Function && Function->Begin == P && isClass(Function->Class);
+  }
+
+  /// Whether the class has it in this form, or for an override some base that
+  /// is the project's.
+  bool isDeclaredAlike(uint32_t P) {
+    const std::string Form = Shape.formOf(File, P);
+    bool HasVirtual = false;
+    for (const Declarer *D : Names.declarers(File.Code[P].Word)) {
+      if (!D->File || D->Define)
+        return true;
+      const uint32_t At = D->File->positionAt(D->Offset);
+      if (D->In != Scope::Class ||
+          (isQualified(P)
+               ? D->Owner != Shape.functionAround(P)->Class
+               : llvm::none_of(D->File->leadUpTo(At), [](const Token &T) {
+                   return T.is(tok::kw_virtual);
+                 })))
+        continue;
+      if (Names.outline(*D->File).formOf(*D->File, At) == Form)
+        return true;
+      HasVirtual = true;
+    }
+    return !isQualified(P) && !HasVirtual &&
+           !Strays.resemblesDeclared(File.Code[P].Word);
+  }
+
   bool isInBody(uint32_t P) const {
     const Region *Function = Shape.functionAround(P);
     return Function && Function->Begin != P;
@@ -66,29 +156,42 @@ private:
            isClass(isQualified(P) ? Left.Word : Types.lookup(Left.Word));
   }
 
-  /// Whether its place or its spelling says that the project should declare it.
-  bool shouldBeProjects(uint32_t P) const {
-    const llvm::StringRef Text = File.Code[P].text();
-    if (Text.starts_with("_") || sdkMayDeclare(Text))
+  bool mayBeStray(uint32_t P) {
+    const Name Word = File.Code[P].Word;
+    return !isLocalAt(P) && !isStandard(Word->getName()) &&
+           !Strays.looksForeign(File, P) &&
+           (!isMember(P) || !hasForeignType(File.token(P - 2).Word));
+  }
+
+  /// The outline may miss a local, so any in the same function will do.
+  bool isLocalAt(uint32_t P) const {
+    const auto It = Locals.find(File.Code[P].Word);
+    if (It == Locals.end() || isMember(P))
       return false;
-    if (isMember(P) || isQualified(P))
-      return isInOwnClass(P);
-    if (Text.ends_with("_") || Text.starts_with("m_"))
-      return true;
-    // The system's functions have no capitals, and another project's a prefix.
-    return File.token(P + 1).is(tok::l_paren) && llvm::isLower(Text.front()) &&
-           llvm::any_of(Text, llvm::isUpper) && !Text.contains('_') &&
-           !File.token(P - 1).is(tok::identifier, tok::greater);
+    const Region *Function = Shape.functionAround(P);
+    return !Function || llvm::any_of(It->second, [&](uint32_t Position) {
+      return Function->Begin <= Position && Position < Function->End;
+    });
+  }
+
+  bool hasForeignType(Name Object) const {
+    const Name Type = Types.lookup(Object);
+    return Type && !Strays.isDeclared(Type) &&
+           !Type->getName().ends_with("_ptr");
+  }
+
+  static bool isStandard(llvm::StringRef Text) {
+    namespace stdlib = clang::tooling::stdlib;
+    return stdlib::Symbol::named("std::", Text) ||
+           stdlib::Symbol::named("", Text, stdlib::Lang::C);
   }
 
   bool callsProject(uint32_t P) const {
-    namespace stdlib = clang::tooling::stdlib;
     const llvm::StringRef Text = File.Code[P].text();
     if (isMember(P))
-      return isInOwnClass(P);
+      return !hasForeignType(File.token(P - 2).Word);
     return !File.token(P - 1).is(tok::identifier, tok::greater) &&
-           !sdkMayDeclare(Text) && !stdlib::Symbol::named("std::", Text) &&
-           !stdlib::Symbol::named("", Text, stdlib::Lang::C);
+           !sdkMayDeclare(Text) && !isStandard(Text);
   }
 
   /// Of the arguments after the name at \p P. Nothing if there are no brackets,
@@ -134,16 +237,21 @@ private:
   }
 
   NameIndex &Names;
+  StrayNames &Strays;
   const SourceFile &File;
   const Outline &Shape;
   /// The names that the file declares, with their type if they have only one.
   llvm::DenseMap<Name, Name> Types;
-  llvm::DenseSet<Name> Locals;
+  llvm::DenseMap<Name, std::vector<uint32_t>> Locals;
+  /// For a source, all that it includes in any configuration.
+  llvm::DenseSet<const Visit *> Visited;
+  llvm::StringSet<> Included;
+  llvm::DenseMap<Name, bool> InSight;
 };
 
 } // namespace
 
-BreakSigns::BreakSigns(Project &Subject) {
+BreakSigns::BreakSigns(Project &Subject, StrayNames &Strays) {
   std::vector<std::pair<IndexedBuild *, Evaluator>> Defaults;
   for (const auto &Build : Subject.Builds)
     if (const auto Plain = findWitness(Build->compiling(), Always))
@@ -159,32 +267,47 @@ BreakSigns::BreakSigns(Project &Subject) {
     });
   };
   llvm::DenseSet<Sign> Harmless;
-  llvm::SetVector<std::tuple<Sign, const SourceFile *, uint32_t>> Found;
+  using ArmOfFile = std::pair<const SourceFile *, uint32_t>;
+  llvm::MapVector<std::pair<Sign, ArmOfFile>, bool> Found;
   for (const SourceFile *File : Subject.Code.all()) {
     if (!Subject.isWanted(*File) || !Subject.isClaimed(*File))
       continue;
-    SignScan Scan(Subject, *File);
+    SignScan Scan(Subject, Strays, *File);
     for (uint32_t P = 0; P < File->Code.size(); ++P)
-      if (const std::optional<Sign> Odd = Scan.at(P)) {
+      if (const std::optional<Sign> Odd = Scan.at(P);
+          Odd && !Harmless.contains(*Odd)) {
         const uint32_t Arm = File->armAt(File->Code[P].Offset);
         if (IsDefault(*File, Arm))
           Harmless.insert(*Odd);
         else if (Subject.isAffected(*File))
-          Found.insert({*Odd, File, Arm});
+          Found[{*Odd, {File, Arm}}] |= Scan.isTelling(P, *Odd);
       }
   }
-  // An edit leaves few behind. An arm with many uses a library that is not
+  Found.remove_if(
+      [&](const auto &Each) { return Harmless.contains(Each.first.first); });
+  // An edit leaves few behind. A file with many uses a library that is not
   // read.
-  llvm::MapVector<std::pair<const SourceFile *, uint32_t>, size_t> Counts;
-  for (const auto &[Odd, File, Arm] : Found)
-    if (!Harmless.contains(Odd)) {
-      Names.insert(Odd.first);
-      ++Counts[{File, Arm}];
-    }
-  auto Ranked = Counts.takeVector();
-  llvm::stable_sort(Ranked, llvm::less_second());
-  for (const auto &[Where, Count] : Ranked)
-    Sites.push_back({Where.first, Where.second, &Names, false});
+  llvm::DenseMap<const SourceFile *, size_t> Counts;
+  for (const auto &[Odd, Where] : llvm::make_first_range(Found))
+    ++Counts[Where.first];
+  auto Ranked = Found.takeVector();
+  const auto Rank = [&](const auto &Each) {
+    return std::pair(!Each.second, Counts[Each.first.second.first]);
+  };
+  llvm::stable_sort(
+      Ranked, [&](const auto &A, const auto &B) { return Rank(A) < Rank(B); });
+  // One arm tells as much of a sign as all that have it.
+  llvm::DenseSet<Sign> Covered;
+  llvm::DenseSet<ArmOfFile> Added;
+  for (const auto &[Key, IsTelling] : Ranked) {
+    const auto &[Odd, Where] = Key;
+    if (!Covered.insert(Odd).second ||
+        (!IsTelling && Sites.size() >= limit(Limit::SignParses)))
+      continue;
+    Names.insert(Odd.first);
+    if (Added.insert(Where).second)
+      Sites.push_back({Where.first, Where.second, &Names, false, true});
+  }
 }
 
 } // namespace everyflag

@@ -9,12 +9,13 @@
 #define EVERYFLAG_MODEL_INDEX_SUSPECTS_BREAKSIGNS_H
 
 #include "model/index/change/AffectedCode.h"
+#include "model/index/suspects/StrayNames.h"
 
 namespace everyflag {
 
 class BreakSigns {
 public:
-  explicit BreakSigns(Project &Subject);
+  BreakSigns(Project &Subject, StrayNames &Strays);
   BreakSigns(const BreakSigns &) = delete;
   BreakSigns &operator=(const BreakSigns &) = delete;
 

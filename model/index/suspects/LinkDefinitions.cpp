@@ -16,6 +16,14 @@ static bool isForOtherUnits(const SourceFile &File, const Outline &Shape,
                        [&](const Region &R) { return R.Begin != Position; });
 }
 
+std::string Defined::key() const {
+  std::string Text = Form;
+  const std::array Own{At->Word, Owner};
+  for (const Name Each : llvm::concat<const Name>(Own, Namespaces))
+    Text += (" " + (Each ? Each->getName() : "")).str();
+  return Text;
+}
+
 std::vector<Defined> findDefinitions(const SourceFile &File, NameIndex &Names) {
   const Outline &Shape = Names.outline(File);
   std::vector<Defined> Result;

@@ -18,6 +18,9 @@ struct Defined {
   std::string Form;
   /// Those that it stands in. A qualified name may add more.
   llvm::SmallVector<Name, 4> Namespaces;
+
+  /// The same for two definitions of one symbol, if they are spelt alike.
+  std::string key() const;
 };
 
 /// The functions and variables that other units can use: not those that are

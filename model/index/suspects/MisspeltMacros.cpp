@@ -1,6 +1,7 @@
 #include "model/index/suspects/MisspeltMacros.h"
 
 #include "model/index/preprocessor/Predefined.h"
+#include "model/index/suspects/Slips.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -83,28 +84,6 @@ bool Dictionary::isDefinedInText(StringRef Macro) {
   return false;
 }
 
-/// Shorter names are one edit apart by chance.
-static constexpr size_t ShortestMisspelt = 6;
-
-/// One letter added, dropped, changed, or swapped with the next.
-static bool isOneEditApart(StringRef A, StringRef B, bool OrDigit = false) {
-  while (!A.empty() && !B.empty() && A.front() == B.front())
-    A = A.drop_front(), B = B.drop_front();
-  while (!A.empty() && !B.empty() && A.back() == B.back())
-    A = A.drop_back(), B = B.drop_back();
-  if (!OrDigit &&
-      (llvm::any_of(A, llvm::isDigit) || llvm::any_of(B, llvm::isDigit)))
-    return false;
-  return (A.size() <= 1 && B.size() <= 1) ||
-         (A.size() == 2 && B.size() == 2 && A[0] == B[1] && A[1] == B[0]);
-}
-
-static std::string lettersOf(StringRef Word) {
-  std::string Result = Word.lower();
-  llvm::erase(Result, '_');
-  return Result;
-}
-
 bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
   const StringRef Meant = Entry.Word;
   if (Meant.size() < ShortestMisspelt || Meant.size() > Word.size() + 4 ||
@@ -126,27 +105,7 @@ bool Dictionary::isSlip(StringRef Word, const Entry &Entry) const {
     return Word.size() > ShortestMisspelt + 1 && isOneEditApart(Word, Meant) &&
            (OfGpu || Meant.trim('_').size() > 4);
   }
-  if (Word.starts_with("_") || Meant.starts_with("_"))
-    return false;
-  if (lettersOf(Word) == lettersOf(Meant))
-    return Entry.FromBuild;
-  if (!isOneEditApart(Word, Meant))
-    return false;
-  // `FOO_SSE` beside `FOO_SVE`, or `FOO_ZEN_B` beside `FOO_ZEN_A`, is no slip.
-  const std::vector<std::string> Right = wordsOf(Meant),
-                                 Written = wordsOf(Word);
-  return llvm::any_of(Right,
-                      [&](const std::string &Part) {
-                        return !llvm::is_contained(Written, Part) &&
-                               Part.size() > 2 &&
-                               llvm::none_of(Part, llvm::isDigit);
-                      }) &&
-         llvm::any_of(Written, [&](const std::string &Part) {
-           return !llvm::is_contained(Right, Part) &&
-                  (Entry.FromBuild
-                       ? Part.size() > 3 || !Vocabulary.contains(Part)
-                       : Part.size() > 3 && !Vocabulary.contains(Part));
-         });
+  return isSlipFor(Word, Meant, Vocabulary, Entry.FromBuild);
 }
 
 const Dictionary::Entry *Dictionary::prefixed(StringRef Word) const {

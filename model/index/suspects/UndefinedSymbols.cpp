@@ -3,6 +3,7 @@
 #include "model/build/Unread.h"
 #include "model/index/suspects/DroppedSources.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using llvm::StringRef;
 
@@ -70,9 +71,15 @@ public:
       : Subject(Subject), Build(Build), Index(Build.Index),
         S(Build.compiling()) {}
 
-  std::vector<UndefinedSuspect> run() {
+  std::vector<UndefinedSuspect> run(const AffectedCode *Changed,
+                                    bool IsThorough) {
     collectDefinitions();
     collectDropped();
+    if (Changed)
+      collectRemoved(*Changed);
+    collectMismatched([&](Name Word) {
+      return Changed ? Changed->changes(Word) : IsThorough;
+    });
     for (const Binary &B : Build.Model.Binaries)
       if (!(B.IsProgram | B.IsShared).isFalse())
         Linkers.push_back({&B, reachOf(Build.Model, B)});
@@ -88,14 +95,15 @@ public:
         if (Site.At->Operands.size() == 2)
           Aliased.insert_range(std::array{Macro, Site.At->Operands[1].Word});
     const llvm::DenseSet<Name> Touched = affectedWords();
-    for (auto &[Key, G] : Groups) {
-      if (Aliased.contains(std::get<0>(Key)) ||
-          !Touched.contains(std::get<0>(Key)) || !findDeclarations(G))
+    for (Group &G : llvm::make_second_range(Groups)) {
+      const Name Word = G.Providers.front().What.At->Word;
+      if (Aliased.contains(Word) || !Touched.contains(Word) ||
+          !findDeclarations(G))
         continue;
       G.Missing =
           G.Providers.front().Way ? &shortfallOf(withStubs(G)) : &Nowhere;
       if (S.possible(G.Missing->Anywhere, Build.plain()))
-        Open[std::get<0>(Key)].push_back(&G);
+        Open[Word].push_back(&G);
     }
     for (const auto &Entry : Index.visitsByFile())
       if (Index.claims(Entry.first) && Subject.isWanted(*Entry.first))
@@ -119,11 +127,8 @@ private:
     std::array<unsigned, 2> Suspects{};
   };
 
-  Name keyOf(const Defined &D) {
-    std::string Text = D.Form;
-    for (const Name Each : D.Namespaces)
-      Text += (" " + Each->getName()).str();
-    return Subject.Code.Words.name(Text);
+  Group &groupOf(const Defined &D) {
+    return Groups[Subject.Code.Words.name(D.key())];
   }
 
   static std::tuple<Name, Name, Name> memberOf(const Defined &D) {
@@ -151,8 +156,7 @@ private:
         for (const Defined &D : findDefinitions(*File, Subject.names()))
           for (const Route &R : Index.routesTo(File))
             if (R.Unit->isClaimed() && D.At->text() != "main") {
-              Groups[{D.At->Word, D.Owner, keyOf(D)}].Providers.push_back(
-                  {D, &R});
+              groupOf(D).Providers.push_back({D, &R});
               Members[memberOf(D)].push_back({D, &R});
             }
   }
@@ -164,9 +168,44 @@ private:
               All, [](const Defined &D) { return D.At->text() == "main"; }))
         for (const Defined &D : All)
           if (!Members.contains(memberOf(D)))
-            Groups[{D.At->Word, D.Owner, keyOf(D)}].Providers.push_back(
-                {D, nullptr});
+            groupOf(D).Providers.push_back({D, nullptr, Loss::NotBuilt});
     }
+  }
+
+  void addLost(const Defined &D, Loss Why) {
+    if (Group &G = groupOf(D); G.Providers.empty())
+      G.Providers.push_back({D, nullptr, Why});
+  }
+
+  void collectRemoved(const AffectedCode &Changed) {
+    for (const SourceFile &Old : Changed.oldFiles())
+      if (fileTypeOf(Old.Path) != FileType::Header)
+        for (const Defined &D : findDefinitions(Old, Subject.names()))
+          if (Changed.changes(D.At->Word))
+            addLost(D, Loss::Removed);
+  }
+
+  /// A function outside a class compiles with any parameters, as an overload.
+  void collectMismatched(llvm::function_ref<bool(Name)> IsCompared) {
+    std::vector<Defined> Declared;
+    for (const Group &G : llvm::make_second_range(Groups)) {
+      Group Copy = G;
+      const Defined &Own = G.Providers.front().What;
+      if (!G.Providers.front().Way || !IsCompared(Own.At->Word) ||
+          !Own.At[1].is(tok::l_paren) || !findDeclarations(Copy) ||
+          Copy.Declarations.front()->In == Scope::Class)
+        continue;
+      const auto Forms =
+          llvm::map_to_vector(Copy.Declarations, [&](const Declarer *D) {
+            return Subject.names().outline(*D->File).formOf(
+                *D->File, D->File->positionAt(D->Offset));
+          });
+      if (!llvm::is_contained(Forms, Own.Form))
+        for (const std::string &Form : Forms)
+          Declared.emplace_back(Own).Form = Form;
+    }
+    for (const Defined &D : Declared)
+      addLost(D, Loss::OtherParameters);
   }
 
   /// A member's stub may spell its parameters otherwise. Were they really
@@ -315,7 +354,7 @@ private:
     const auto Add = [&](const Binary *B, Cond When) {
       if (!S.possible(When, Build.plain()))
         return false;
-      Found.push_back({G.Providers, &R, &Use, B, When});
+      Found.push_back({G.Providers, &R, &Use, B, When, G.Declarations.front()});
       ++G.Suspects[InHeader];
       return true;
     };
@@ -339,7 +378,7 @@ private:
   IndexedBuild &Build;
   SourceIndex &Index;
   Solver &S;
-  llvm::MapVector<std::tuple<Name, Name, Name>, Group> Groups;
+  llvm::MapVector<Name, Group> Groups;
   std::vector<std::pair<const Binary *, ByTarget>> Linkers;
   llvm::StringSet<> InPrograms;
   /// By name, owner and namespace.
@@ -355,8 +394,10 @@ private:
 } // namespace
 
 std::vector<UndefinedSuspect> findUndefinedSuspects(Project &Subject,
-                                                    IndexedBuild &Build) {
-  return SymbolSearch(Subject, Build).run();
+                                                    IndexedBuild &Build,
+                                                    const AffectedCode *Changed,
+                                                    bool IsThorough) {
+  return SymbolSearch(Subject, Build).run(Changed, IsThorough);
 }
 
 std::vector<const Compilation *> otherDefiners(Project &Subject,

@@ -22,7 +22,9 @@ namespace everyflag {
 
 /// Has each of \p Names become a type where lookup finds nothing for it.
 /// \p Names must be sorted, and outlive the parse.
-void standInFor(llvm::ArrayRef<std::string> Names, clang::Sema &Semantics);
+void standInFor(const ParseInput &Input, clang::Sema &Semantics);
+/// Adds to \p Input what its StandInValues need. C has no way to declare them.
+void allowStandInValues(ParseInput &Input);
 
 /// Whether a stand-in is any part of the type, or of the declaration's.
 bool hasStandIn(clang::QualType Type);

@@ -1,6 +1,7 @@
 #include "model/verify/ast/Symbols.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -34,6 +35,7 @@ std::string signatureOf(const clang::DeclaratorDecl &D) {
   // The same in C and in C++.
   const clang::PrintingPolicy Policy{clang::LangOptions()};
   D.getNameForDiagnostic(Out, Policy, true);
+  Out << (Function ? "()" : "");
   if (Function)
     for (const clang::ParmVarDecl *Parameter : Function->parameters())
       Out << ", "
@@ -53,6 +55,21 @@ bool isPlainDefinition(const clang::DeclaratorDecl &D) {
   return Function && Function->doesThisDeclarationHaveABody() &&
          !Function->isInlined() && !Function->isStatic() &&
          !Function->isInAnonymousNamespace();
+}
+
+/// Without separate compilation, device code never gets to the linker.
+bool isStrong(const clang::DeclaratorDecl &D) {
+  if (D.isInvalidDecl() || D.isWeak() || D.hasAttr<clang::CUDADeviceAttr>() ||
+      D.hasAttr<clang::CUDAConstantAttr>())
+    return false;
+  const clang::ASTContext &Tree = D.getASTContext();
+  if (const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(&D))
+    return !Function->isDeleted() &&
+           Tree.GetGVALinkageForFunction(Function) == clang::GVA_StrongExternal;
+  const auto *Variable = llvm::cast<clang::VarDecl>(&D);
+  return Variable->isThisDeclarationADefinition() ==
+             clang::VarDecl::Definition &&
+         Tree.GetGVALinkageForVariable(Variable) == clang::GVA_StrongExternal;
 }
 
 /// Goes from a declaration through all the code that it makes the compiler
@@ -183,6 +200,10 @@ DefinedSymbols definedSymbols(clang::ASTContext &Tree) {
       Result.Signatures.insert(signatureOf(D));
       if (D.isInvalidDecl())
         Result.InvalidNames.insert(D.getNameAsString());
+      const clang::SourceManager &Sources = Tree.getSourceManager();
+      if (const auto At = Sources.getFileLoc(D.getLocation()); isStrong(D))
+        Result.Strong[{pathOf(Sources, At), Sources.getFileOffset(At)}] =
+            signatureOf(D);
     }
   });
   return Result;

@@ -31,9 +31,11 @@ struct DefinedSymbols {
   std::set<std::string> Signatures;
   /// Of the definitions that have errors, and so no signature to go by.
   std::set<std::string> InvalidNames;
+  /// Those that no other object may define, by the file and offset of the name.
+  std::map<std::pair<std::string, uint32_t>, std::string> Strong;
 };
 inline auto fieldsOf(DefinedSymbols &D) {
-  return std::tie(D.Signatures, D.InvalidNames);
+  return std::tie(D.Signatures, D.InvalidNames, D.Strong);
 }
 DefinedSymbols definedSymbols(clang::ASTContext &Tree);
 

@@ -12,19 +12,17 @@ public:
   ErrorSearch(Verifier &Clang, Project &Subject, IndexedBuild &Build,
               SearchScope &Scope)
       : Clang(Clang), Subject(Subject), Build(Build), Scope(Scope),
-        L(Build.Index.logic()), Searched(searchedConfigurations(Build)),
-        Goals(goalsFor(Subject, Build, Scope.Sites)) {}
+        L(Build.Index.logic()), Usual(usualConfigurations(Build)),
+        Offered(Build.noSwitches() & usualValues(L, VariableKind::Platform)),
+        Goals(goalsFor(Subject, Build, Scope.Sites,
+                       Scope.Before ? Always : Offered,
+                       Scope.Before != nullptr)) {}
 
   SearchResult run() {
-    std::map<const Site *, ClaimPtr> Claims;
     std::vector<Question> Questions;
-    for (const Goal &Each : Goals) {
-      ClaimPtr &Sought = Claims[Each.For];
-      if (!Sought)
-        Sought =
-            compiledFiles({{Each.For->File->Path}, Each.For->MayLackInclude});
-      Questions.push_back({&Build, Each.Unit, Sought, Each.When});
-    }
+    for (const auto [Index, Each] : llvm::enumerate(Goals))
+      Questions.push_back(
+          {&Build, Each.Unit, compiledFiles(filesFor(Index)), Each.When});
     const std::vector<size_t> Left = Clang.survey(
         Questions, Scope.ParsesLeft,
         [&](const PlannedParse &Step, const ParseResult &Result) {
@@ -41,6 +39,19 @@ public:
   }
 
 private:
+  WholeFiles filesFor(llvm::ArrayRef<size_t> Indices) const {
+    WholeFiles Files{.Paths = {}, .WithWarnings = Scope.Before != nullptr};
+    for (const size_t Index : Indices) {
+      const Goal &Each = Goals[Index];
+      Files.Paths.insert(Each.For->File->Path);
+      if (Each.Instantiates)
+        Files.Paths.insert(Each.Unit->Root->File->Path);
+      else
+        Files.WithRealIncludes |= Each.For->MayLackInclude;
+    }
+    return Files;
+  }
+
   void leave(llvm::ArrayRef<size_t> Indices, const std::string &Reason,
              Limit Reached) {
     for (const size_t Index : Indices)
@@ -50,38 +61,48 @@ private:
                                   Reason, Reached});
   }
 
-  bool isOnChangedLine(const JudgedError &E) const {
-    const Place At = E.In->File->place(E.Error->Offset);
-    const auto Changed = Scope.Changed->Edit.find(At.File);
-    return Changed != Scope.Changed->Edit.end() &&
-           !Changed->second.oldLineOf(At.Line);
+  /// Whether \p E is about something that the change touched.
+  bool mayBreak(const JudgedError &E) const {
+    if (E.Error->Kind == ErrorKind::Undeclared && !E.Error->Names.empty() &&
+        E.Error->Sought == CompileError::Lookup::Unqualified)
+      return Scope.Changed->changes(
+          Subject.Code.Words.name(E.Error->Names.front()));
+    return Scope.Changed->mayBreak(*E.In->File, E.Error->Offset);
+  }
+
+  /// Whether \p E would be reported if the old revision did not have it.
+  bool needsOldRevision(const JudgedError &E) const {
+    return E.Is >= Trust::Likely ||
+           (E.Is == Trust::IfNew && !Scope.Before->isOnChangedLine(E));
   }
 
   void examine(const PlannedParse &Step, const ParseResult &Result) {
-    WholeFiles Files;
-    for (const size_t Index : Step.Questions) {
-      Files.Paths.insert(Goals[Index].For->File->Path);
-      Files.WithRealIncludes |= Goals[Index].For->MayLackInclude;
+    WholeFiles Files = filesFor(Step.Questions);
+    std::vector<JudgedError> Errors =
+        judgeErrors(Subject, Clang, Step, Result, Scope.Changed);
+    Evaluator Holds(L, Step.Values);
+    for (JudgedError &E : Errors) {
+      // Nobody has said which unknowns and switches go together.
+      if (!Holds(Usual) && (!Holds(Offered) || !E.IsUnconditional))
+        E.Is = std::min(E.Is, Trust::IfNew);
+      if (Causes.contains(E.Error->Message))
+        E.Is = Trust::None;
+      else if (Scope.Changed && E.Is == Trust::IfNew &&
+               !Scope.Before->isOnChangedLine(E) && !mayBreak(E))
+        E.Is = Trust::StandIn;
     }
-    std::vector<JudgedError> Errors = judgeErrors(
-        Subject, Build, *Step.Unit, Step.Values, Result, Scope.Changed);
-    llvm::erase_if(Errors, [&](const JudgedError &E) {
-      return E.Is < Trust::IfNew || Causes.contains(E.Error->Message) ||
-             (Scope.Changed && E.Is == Trust::IfNew && !isOnChangedLine(E) &&
-              !Scope.Changed->mayBreak(*E.In->File, E.Error->Offset));
-    });
-    // On a changed line the old revision cannot vouch for an error.
     if (Scope.Before && llvm::any_of(Errors, [&](const JudgedError &E) {
-          return E.Is == Trust::Sound || !isOnChangedLine(E);
+          return needsOldRevision(E);
         }))
       Scope.Before->keepNew(Step, Files, Errors);
     for (const JudgedError &E : Errors) {
       const SourceFile *File = E.In->File;
-      if (E.Is == Trust::Sound) {
+      if (E.Is >= Trust::Likely) {
+        Files.WithPosix = E.Is == Trust::Likely;
         if (Lines.insert({File, File->place(E.Error->Offset).Line}).second &&
             Causes.insert(E.Error->Message).second)
           narrow(Step, compiledFiles(Files), E);
-      } else if (Doubted.insert(File).second) {
+      } else if (E.Is == Trust::IfNew && Doubted.insert(File).second) {
         Found.Unjudged.push_back(
             {File, E.Error->Offset,
              "Clang has an error that something unread may cause (" +
@@ -106,6 +127,7 @@ private:
               const JudgedError &E) {
     const Cond Reached = Step.Unit->whereReaching(*E.In) &
                          E.In->Arms[E.In->File->armAt(E.Error->Offset)];
+    const Cond Searched = Evaluator(L, Step.Values)(Usual) ? Usual : Always;
     const auto Try = [&](Cond When) -> std::optional<Witness> {
       auto Example = findWitness(Build.compiling(), When & Searched);
       return Example && shows(Step, Sought, Example->Values, *E.Error)
@@ -141,7 +163,14 @@ private:
       else
         Each = Kept;
     }
-    Found.Errors.push_back({*E.Error, Step.Unit, E.In, All(), *Example});
+    const bool WasCompiled =
+        Scope.Before && !Scope.Before->isOnChangedLine(E) &&
+        !Scope.Changed->hasOtherTest(*E.In->File,
+                                     E.In->File->armAt(E.Error->Offset)) &&
+        mayBreak(E);
+    Found.Errors.push_back({*E.Error, Step.Unit, E.In, All(), *Example,
+                            E.Is == Trust::Sound,
+                            E.IsUnconditional || WasCompiled});
   }
 
   Verifier &Clang;
@@ -149,7 +178,8 @@ private:
   IndexedBuild &Build;
   SearchScope &Scope;
   Logic &L;
-  Cond Searched;
+  /// The second also has those that need some value of an unknown.
+  Cond Usual, Offered;
   std::vector<Goal> Goals;
   /// Errors have one cause if they have the same words, or the same line.
   llvm::DenseSet<std::pair<const SourceFile *, unsigned>> Lines;

@@ -20,6 +20,10 @@ struct FoundError {
   /// The settings that it needs, and the simplest configuration with them.
   Cond When;
   Witness Example;
+  /// False if a header that is not read could declare the name.
+  bool IsSound;
+  /// Whether it is a fault however the unknowns in the `#if`s go together.
+  bool WhateverUnknowns;
 };
 
 /// Code that Clang did not compile, or whose errors could not be judged.

@@ -1,15 +1,21 @@
 #include "model/verify/errors/Goals.h"
 
+#include "model/build/Warnings.h"
 #include "model/index/Presence.h"
 #include "model/logic/Witness.h"
 #include "model/verify/Render.h"
 
 namespace everyflag {
 
-Cond searchedConfigurations(IndexedBuild &Build) {
+Cond usualConfigurations(IndexedBuild &Build) {
   Logic &L = Build.Index.logic();
-  return Build.noSwitches() & usualValues(L, VariableKind::Platform) &
-         usualValues(L, VariableKind::Unknown);
+  Cond Result = Build.noSwitches() & usualValues(L, VariableKind::Platform) &
+                usualValues(L, VariableKind::Unknown);
+  for (VariableId Id = 0; Id < L.variableCount(); ++Id)
+    if (const Variable &V = L.variable(Id);
+        V.Kind == VariableKind::Version && V.Name.starts_with("__"))
+      Result &= L.equals(Id, V.Usual);
+  return Result;
 }
 
 namespace {
@@ -18,33 +24,59 @@ class GoalFinder {
 public:
   GoalFinder(Project &Subject, IndexedBuild &Build)
       : Subject(Subject), Build(Build), S(Build.compiling()),
-        Searched(searchedConfigurations(Build)), InUnit(Build.Index) {
+        Usual(usualConfigurations(Build)), InUnit(Build.Index) {
     Logic &L = Build.Index.logic();
     for (VariableId Id = 0; Id < L.variableCount(); ++Id)
       if (L.variable(Id).Kind == VariableKind::Pass)
         Standing.push_back(L.atDefault(Id));
     for (const Vendor V : {Vendor::Nvidia, Vendor::Amd})
       Standing.push_back(Build.sdks()[V].used());
+    OneVendor = !(Standing.back() & Standing.end()[-2]);
   }
 
-  std::vector<Goal> run(llvm::ArrayRef<Site> Sites) {
-    for (const Site &Each : Sites)
-      if (Build.Index.claims(Each.File) && Subject.isWanted(*Each.File, Build))
-        chooseUnits(Each);
+  std::vector<Goal> run(llvm::ArrayRef<Site> Sites, Cond Farthest,
+                        bool WithWarnings) {
+    std::vector<Goal> Later;
+    for (const Site &Each : Sites) {
+      if (!Build.Index.claims(Each.File) ||
+          !Subject.isWanted(*Each.File, Build))
+        continue;
+      const std::vector<Goal> Placed =
+          chooseUnits(Each, Usual, Each.NeedsOneLook);
+      for (const Goal &One : Placed)
+        ByUnit[One.Unit].push_back(One);
+      llvm::append_range(Later, chooseInstantiators(Each));
+      if (Placed.empty() && Each.File->Arms[Each.Arm].HasCode)
+        llvm::append_range(Later, chooseUnits(Each, Farthest, true));
+    }
+    const auto Edited = llvm::to_vector(llvm::make_pointer_range(
+        llvm::make_filter_range(Sites, [](const Site &Each) {
+          return !Each.Names && Each.File->isConditional(Each.Arm);
+        })));
     for (const auto &[Unit, Placed] : ByUnit) {
       InUnit.enter(*Unit);
       Asked.clear();
       const Cond AllRead = !whereUnreadHeader(Build.Index, *Unit);
-      for (const Goal &Each : Placed)
+      Cond Strict = Never;
+      for (const CommonWarning &W : commonWarnings())
+        Strict |=
+            WithWarnings ? whereFatal(Unit->Start->Command, W.Name) : Never;
+      for (const Goal &Each : Placed) {
         addVariants(Each, AllRead);
+        add(Each, Strict);
+        if (Each.For->Names && !Each.For->NeedsOneLook)
+          addWithEdited(Each, Edited, Farthest, Later);
+      }
     }
     llvm::stable_sort(
         Found, [](const Goal &A, const Goal &B) { return A.For < B.For; });
+    llvm::append_range(Found, Later);
     return std::move(Found);
   }
 
 private:
-  void chooseUnits(const Site &At) {
+  std::vector<Goal> chooseUnits(const Site &At, Cond Within, bool OnlyOne) {
+    std::vector<Goal> Chosen;
     // By the kind of compiler, and by what the arm's test comes to in the unit.
     std::map<std::tuple<bool, bool, uint32_t>, Cond> Covered;
     for (const bool InUse : {true, false})
@@ -58,12 +90,76 @@ private:
         Cond &Done =
             Covered[{Command.IsC, (Command.Nvcc | Command.Hipcc).isFalse(),
                      Arm.literal()}];
-        if (!S.possible((R.When & Arm) - Done, Searched) ||
+        if (!S.possible((R.When & Arm) - Done, Within) ||
             hasUnreadConfig(*R.Unit))
           continue;
         Done |= R.When;
-        ByUnit[R.Unit].push_back({&At, R.Unit, R.When & Arm & Searched});
+        Chosen.push_back(goalFor(At, R, Within));
+        if (OnlyOne)
+          return Chosen;
       }
+    return Chosen;
+  }
+
+  Goal goalFor(const Site &At, const Route &R, Cond Within) {
+    const Cond When = R.When & R.In->Arms[At.Arm] & Within;
+    return {&At, R.Unit, S.possible(When, OneVendor) ? When & OneVendor : When};
+  }
+
+  /// The templates in the arm that name something which changed, and their
+  /// classes.
+  llvm::DenseSet<Name> affectedTemplates(const Site &At) {
+    const SourceFile &File = *At.File;
+    const Outline &Shape = Subject.names().outline(File);
+    llvm::DenseSet<Name> Result;
+    for (const Token &T : File.codeIn(At.Arm)) {
+      const uint32_t P = &T - File.Code.data();
+      const Region *Function =
+          At.Names->contains(T.Word) ? Shape.functionAround(P) : nullptr;
+      if (Function && Function->Begin != P && File.armAt(T.Offset) == At.Arm &&
+          Shape.around(P, [&](const Region &R) {
+            return llvm::any_of(File.leadUpTo(R.Begin), [](const Token &Each) {
+              return Each.is(tok::kw_template);
+            });
+          }))
+        Result.insert_range(std::array{Function->Function, Function->Class});
+    }
+    Result.erase(nullptr);
+    return Result;
+  }
+
+  /// An error in a header's template shows only in a unit with an instance of
+  /// it. The likeliest name it, or else instantiate some class explicitly.
+  std::vector<Goal> chooseInstantiators(const Site &At) {
+    constexpr size_t Enough = 4;
+    if (!At.Names || At.NeedsOneLook ||
+        fileTypeOf(At.File->Path) != FileType::Header)
+      return {};
+    const llvm::DenseSet<Name> Templates = affectedTemplates(At);
+    std::array<std::vector<Goal>, 3> ByOdds;
+    llvm::DenseSet<const SourceFile *> Tried;
+    for (const Route &R : Build.Index.routesTo(At.File)) {
+      const SourceFile &Main = *R.Unit->Root->File;
+      if (Templates.empty() || ByOdds[0].size() == Enough ||
+          !R.Unit->isClaimed() || !Subject.isWanted(Main) ||
+          !S.possible(R.When & R.In->Arms[At.Arm], Usual) ||
+          !Tried.insert(&Main).second || hasUnreadConfig(*R.Unit))
+        continue;
+      const auto Has = [&](auto Test) { return llvm::any_of(Main.Code, Test); };
+      const size_t Odds =
+          Has([&](const Token &T) { return Templates.contains(T.Word); }) ? 0
+          : Has([&](const Token &T) {
+              return T.is(tok::kw_template) && &T != &Main.Code.back() &&
+                     (&T)[1].is(tok::kw_class, tok::kw_struct);
+            })
+              ? 1
+              : 2;
+      ByOdds[Odds].emplace_back(goalFor(At, R, Usual)).Instantiates = true;
+    }
+    std::vector<Goal> Chosen;
+    for (const llvm::ArrayRef<Goal> Each : ByOdds)
+      llvm::append_range(Chosen, Each.take_front(Enough - Chosen.size()));
+    return Chosen;
   }
 
   bool hasUnreadConfig(const Compilation &Unit) {
@@ -80,8 +176,26 @@ private:
       Found.push_back({Base.For, Base.Unit, When});
   }
 
+  /// An edited arm may have declared what \p User names, and no longer does.
+  void addWithEdited(const Goal &User, llvm::ArrayRef<const Site *> Edited,
+                     Cond Farthest, std::vector<Goal> &Later) {
+    constexpr size_t Enough = 4;
+    for (const Site *Each : Edited.take_front(Enough)) {
+      const Cond There =
+          InUnit.has(Each->File) ? InUnit.ofArm(Each->File, Each->Arm) : Never;
+      if (S.possible(User.When, There))
+        add(User, There);
+      else if (const Cond When = User.Unit->When & There & Farthest &
+                                 InUnit.ofArm(User.For->File, User.For->Arm);
+               !S.possible(There, Usual) && S.possible(When))
+        Later.push_back({User.For, User.Unit, When});
+    }
+  }
+
   void addVariants(const Goal &Base, Cond AllRead) {
     add(Base, Always);
+    if (Base.For->NeedsOneLook)
+      return;
     // Only there can a missing standard header be told.
     if (Base.For->MayLackInclude)
       add(Base, AllRead);
@@ -111,9 +225,11 @@ private:
   Project &Subject;
   IndexedBuild &Build;
   Solver &S;
-  Cond Searched;
+  Cond Usual;
   /// The variants that every arm gets.
   std::vector<Cond> Standing;
+  /// Many builds accept both vendors at once, and few compile then.
+  Cond OneVendor;
   llvm::MapVector<const Compilation *, std::vector<Goal>> ByUnit;
   llvm::DenseMap<const Compilation *, bool> UnreadConfig;
   Presence InUnit;
@@ -124,8 +240,9 @@ private:
 } // namespace
 
 std::vector<Goal> goalsFor(Project &Subject, IndexedBuild &Build,
-                           llvm::ArrayRef<Site> Sites) {
-  return GoalFinder(Subject, Build).run(Sites);
+                           llvm::ArrayRef<Site> Sites, Cond Farthest,
+                           bool WithWarnings) {
+  return GoalFinder(Subject, Build).run(Sites, Farthest, WithWarnings);
 }
 
 } // namespace everyflag

@@ -21,16 +21,22 @@ struct Goal {
   const Site *For;
   const Compilation *Unit;
   Cond When;
+  /// Whether the unit's own functions are needed, to instantiate a template.
+  bool Instantiates = false;
 };
 
-/// The configurations that are searched for errors: the usual platform, with no
-/// macro defined by hand and the unknowns as they usually are.
-Cond searchedConfigurations(IndexedBuild &Build);
+/// The usual platform, with no macro defined by hand and the unknowns as they
+/// usually are. The compiler is of its usual version, like the Clang that
+/// parses.
+Cond usualConfigurations(IndexedBuild &Build);
 
 /// In the order of \p Sites, and only in units that are in focus. A header's
-/// arm gets as few units as will show it to each kind of compiler.
+/// arm gets as few units as will show it to each kind of compiler. An arm that
+/// no usual configuration has gets one goal within \p Farthest, after the rest.
+/// \p WithWarnings adds the configurations in which warnings are errors.
 std::vector<Goal> goalsFor(Project &Subject, IndexedBuild &Build,
-                           llvm::ArrayRef<Site> Sites);
+                           llvm::ArrayRef<Site> Sites, Cond Farthest,
+                           bool WithWarnings);
 
 } // namespace everyflag
 

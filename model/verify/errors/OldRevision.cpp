@@ -87,6 +87,12 @@ static bool isSameError(const CompileError &A, const CompileError &B) {
          llvm::equal(Letters(A), Letters(B));
 }
 
+bool OldRevision::isOnChangedLine(const JudgedError &E) const {
+  const Place At = E.In->File->place(E.Error->Offset);
+  const auto Changed = Edit.find(At.File);
+  return Changed != Edit.end() && !Changed->second.oldLineOf(At.Line);
+}
+
 void OldRevision::keepNew(const PlannedParse &Step, const WholeFiles &Files,
                           std::vector<JudgedError> &Errors) {
   std::optional<Question> Q = sameQuestion(Step);
@@ -94,7 +100,9 @@ void OldRevision::keepNew(const PlannedParse &Step, const WholeFiles &Files,
     return;
   std::map<const CompileError *, WatchedName> Near;
   for (const JudgedError &E : Errors)
-    if (auto Word = E.Is == Trust::IfNew ? oldNameNear(E) : std::nullopt)
+    if (auto Word = E.Is == Trust::IfNew || E.Is == Trust::Likely
+                        ? oldNameNear(E)
+                        : std::nullopt)
       Near[E.Error] = std::move(*Word);
   Q->Sought = compiledFiles(Files, {llvm::make_second_range(Near).begin(),
                                     llvm::make_second_range(Near).end()});
@@ -107,19 +115,31 @@ void OldRevision::keepNew(const PlannedParse &Step, const WholeFiles &Files,
   const bool IncludesMore = !std::ranges::includes(
       unreadHeaders(Q->Build->Index, *Q->Unit, Q->Example->Values),
       unreadHeaders(Step.Build->Index, *Step.Unit, Step.Values));
-  llvm::erase_if(Errors, [&](const JudgedError &E) {
-    return llvm::any_of(Old.Parse->Errors, [&](const CompileError &Earlier) {
-      return isSameError(*E.Error, Earlier);
-    });
-  });
-  for (JudgedError &E : Errors)
-    if (IncludesMore && E.Error->Kind == ErrorKind::Undeclared &&
+  // Where the change has brought an error that something unread may cause: in
+  // a function's body, or with null outside them.
+  llvm::DenseSet<const Region *> Spoilt;
+  for (JudgedError &E : Errors) {
+    const bool IsOld =
+        llvm::any_of(Old.Parse->Errors, [&](const CompileError &Earlier) {
+          // With a fatal warning the unit failed before, or it is misread.
+          return isSameError(*E.Error, Earlier) ||
+                 (E.Error->Kind == ErrorKind::Warning &&
+                  Earlier.Kind == ErrorKind::Warning);
+        });
+    const auto Name = Near.find(E.Error);
+    if (!IsOld && IncludesMore && E.Error->Kind == ErrorKind::Undeclared &&
         E.Error->Sought != CompileError::Lookup::InClass)
       E.Is = std::min(E.Is, Trust::IfNew);
-    else if (const auto It = Near.find(E.Error);
-             It != Near.end() &&
-             Old.Parse->Fates.at(It->second) >= NameFate::Dependent)
+    else if (!IsOld && Name != Near.end() &&
+             Old.Parse->Fates.at(Name->second) >= NameFate::Dependent &&
+             (E.IsUnconditional ||
+              (!Spoilt.contains(nullptr) && !Spoilt.contains(E.Body))))
       E.Is = Trust::Sound;
+    if (E.isDoubtful() && (!IsOld || isOnChangedLine(E)))
+      Spoilt.insert(E.Body);
+    if (IsOld)
+      E.Is = Trust::None;
+  }
 }
 
 } // namespace everyflag

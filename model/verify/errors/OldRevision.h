@@ -19,11 +19,13 @@ public:
               std::function<Project *()> Load)
       : Edit(Edit), Clang(Clang), Load(std::move(Load)) {}
 
-  /// Takes out of \p Errors, which are of \p Step with the bodies of \p Files,
-  /// those that were there before. Makes those Sound that stand on a line
-  /// which was not changed, and which compiled before.
+  /// \p Errors are all those of \p Step with the bodies of \p Files. It gives
+  /// no trust to those that were there before. Makes those Sound that stand on
+  /// a line which was not changed, and which compiled before, unless they may
+  /// follow from a new use of something unread.
   void keepNew(const PlannedParse &Step, const WholeFiles &Files,
                std::vector<JudgedError> &Errors);
+  bool isOnChangedLine(const JudgedError &E) const;
 
 private:
   std::optional<Question> sameQuestion(const PlannedParse &Step);

@@ -44,17 +44,17 @@ struct Surroundings {
 
 class ErrorJudge {
 public:
-  ErrorJudge(Project &Subject, IndexedBuild &Build, const Compilation &Unit,
-             const Configuration &Values, const AffectedCode *Changed)
+  ErrorJudge(Project &Subject, ForeignNames &Foreign, IndexedBuild &Build,
+             const Compilation &Unit, const Configuration &Values,
+             const AffectedCode *Changed)
       : Subject(Subject), Names(Subject.names()), Changed(Changed),
-        Holds(Build.Index.logic(), Values) {
+        Foreign(Foreign), Holds(Build.Index.logic(), Values),
+        Unread(unreadHeaders(Build.Index, Unit, Values)) {
     for (const auto &[V, When] : Unit.visits())
       if (Holds(When)) {
         Live.try_emplace(V->File->Path, V);
         LacksOwnHeader |= !V->Skipped.empty();
       }
-    const std::vector<std::string> Unread =
-        unreadHeaders(Build.Index, Unit, Values);
     LacksOwnHeader |= llvm::any_of(Unread, [&](StringRef Spelling) {
       return Subject.mayHave(llvm::sys::path::filename(Spelling));
     });
@@ -68,6 +68,8 @@ public:
     std::vector<JudgedError> All;
     for (const CompileError &E : Result.Errors) {
       const Visit *In = Live.lookup(E.File);
+      if (E.Kind == ErrorKind::Warning)
+        continue;
       if (!In) {
         AnyDoubtful = LostDeclaration = true;
         continue;
@@ -77,15 +79,76 @@ public:
       const Trust Is = judge(E, At);
       spoil(E, At, Is);
       if (Subject.isWanted(File))
-        All.push_back({&E, In, Is});
+        All.push_back({&E, In, Is, At.isInBody() ? At.Function : nullptr,
+                       isUnconditional(E, At)});
     }
+    doubtManyStrays(All);
+    for (const CompileError &E : Result.Errors)
+      if (const Visit *In = Live.lookup(E.File);
+          In && E.Kind == ErrorKind::Warning && Subject.isWanted(*In->File))
+        All.push_back({&E, In, judgeWarning(E, *In->File, Result)});
     return All;
   }
 
 private:
+  /// An edit leaves few names behind; more come from something unread.
+  static void doubtManyStrays(std::vector<JudgedError> &All) {
+    constexpr size_t Few = 2;
+    std::set<std::vector<std::string>> Distinct;
+    for (const JudgedError &E : All)
+      if (E.Is == Trust::Likely)
+        Distinct.insert(E.Error->Names);
+    for (JudgedError &E : All)
+      if (E.Is == Trust::Likely && Distinct.size() > Few)
+        E.Is = Trust::IfNew;
+  }
+
+  /// Any error may cost the use of a name, or the statement that returns.
+  Trust judgeWarning(const CompileError &E, const SourceFile &File,
+                     const ParseResult &Result) {
+    const Surroundings At(File, Names.outline(File), E.Offset);
+    const bool MayFollow =
+        llvm::any_of(Result.Errors, [&](const CompileError &Other) {
+          return Other.Kind != ErrorKind::Warning &&
+                 (!At.Function || At.Function->Begin == At.Position ||
+                  (Other.File == E.File &&
+                   At.Shape.functionAround(File.positionAt(Other.Offset)) ==
+                       At.Function));
+        });
+    return E.IsTainted || MayFollow || LostDeclaration || namesStandIn(At)
+               ? Trust::StandIn
+               : Trust::Sound;
+  }
+
+  bool namesStandIn(const Surroundings &At) const {
+    return llvm::any_of(At.statement(), [&](const Token &T) {
+      return T.is(tok::identifier) &&
+             (sdkMayDeclare(T.text()) || T.text().contains(UnknownName) ||
+              (HasUnread && Foreign.isValue(T.Word)));
+    });
+  }
+
+  Name subjectOf(const CompileError &E, const Surroundings &At) const {
+    return E.Names.empty() ? At.File.token(At.Position).Word
+                           : name(E.Names.front());
+  }
+
+  bool isUnconditional(const CompileError &E, const Surroundings &At) {
+    const Name Word = subjectOf(E, At);
+    if (!Word || isLocal(Word, At))
+      return false;
+    const auto All = Names.declarers(Word);
+    return E.Kind == ErrorKind::Undeclared
+               ? All.empty() && !isStandardName(Word->getName())
+               : E.Kind == ErrorKind::WrongArity &&
+                     llvm::all_of(All, [&](const Declarer *D) {
+                       return isCompiled(*D) ||
+                              (D->File && !Live.contains(D->File->Path));
+                     });
+  }
+
   Trust judge(const CompileError &E, const Surroundings &At) {
-    const Name Word = E.Names.empty() ? At.File.token(At.Position).Word
-                                      : name(E.Names.front());
+    const Name Word = subjectOf(E, At);
     if (E.Kind == ErrorKind::GpuTarget ||
         (E.IsStrictness && E.Kind != ErrorKind::Undeclared))
       return Trust::None;
@@ -101,10 +164,7 @@ private:
       return Trust::StandIn;
     if (E.Kind == ErrorKind::Undeclared)
       return Word ? judgeLookup(E, At, Word) : Trust::IfNew;
-    if (llvm::any_of(At.statement(), [&](const Token &T) {
-          return T.is(tok::identifier) &&
-                 (sdkMayDeclare(T.text()) || T.text().contains(UnknownName));
-        }))
+    if (namesStandIn(At))
       return Trust::StandIn;
     return fitsItsKind(E, At, Word) ? Trust::Sound : Trust::IfNew;
   }
@@ -141,7 +201,9 @@ private:
       return Trust::StandIn;
     if (E.Sought == Lookup::InStd ||
         (E.Sought == Lookup::Unqualified && isStandardName(Text)))
-      return HasUnread || AnyDoubtful ? Trust::StandIn : Trust::Sound;
+      return !HasUnread && !AnyDoubtful ? Trust::Sound
+             : WasDeclared              ? Trust::IfNew
+                                        : Trust::StandIn;
     // A class of an SDK has more members than its stand-in.
     if (E.Sought == Lookup::InClass) {
       if (!E.Scopes.empty() && sdkMayDeclare(E.Scopes.front()))
@@ -151,15 +213,35 @@ private:
                                                           : Trust::Sound;
     }
     // After an error Clang may skip a declaration, or misplace a whole block.
-    if (AnyDoubtful && (isCompiledSomewhere(Word) || isLocal(Word, At)))
+    // And the project may have its own name for what an unread header has.
+    if (((AnyDoubtful || HasUnread) && isCompiledSomewhere(Word)) ||
+        (AnyDoubtful && isLocal(Word, At)))
       return Trust::IfNew;
+    if (HasUnread && Foreign.Strays.isPolyfill(Word))
+      return Trust::StandIn;
     if (!HasUnread)
       return LostDeclaration ? Trust::IfNew : Trust::Sound;
     const bool IsGone = WasDeclared && Names.declarers(Word).empty(),
                IsSpeltAsMember = !E.Scopes.empty() && (Text.ends_with("_") ||
                                                        Text.starts_with("m_"));
-    return IsGone || IsSpeltAsMember || isInOwnHeader(Word) ? Trust::Sound
-                                                            : Trust::IfNew;
+    if (IsGone || IsSpeltAsMember || isInOwnHeader(Word))
+      return Trust::Sound;
+    return isStray(At, Word) ? Trust::Likely : Trust::IfNew;
+  }
+
+  bool isStray(const Surroundings &At, Name Word) {
+    if (At.File.token(At.Position).Word != Word || isCompiledSomewhere(Word))
+      return false;
+    // Such a macro may put the body in a class, as test frameworks do.
+    if (At.Function && looksLikeMacro(At.Function->Function) &&
+        llvm::isUpper(Word->getName().front()))
+      return false;
+    std::vector<const SourceFile *> Files;
+    for (const auto &Each : Live)
+      Files.push_back(Each.second->File);
+    return !Foreign.Strays.looksForeign(At.File, At.Position) &&
+           Foreign.Strays.isUnlikelyIn(Word, Unread, Files) &&
+           (!LacksOwnHeader || Foreign.Strays.resemblesDeclared(Word));
   }
 
   /// Whether a header of the project declares it outside classes, in any arm.
@@ -179,11 +261,13 @@ private:
     });
   }
 
+  bool isCompiled(const Declarer &D) {
+    const Visit *In = D.File ? Live.lookup(D.File->Path) : nullptr;
+    return In && Holds(In->Arms[D.Arm]);
+  }
   bool isCompiledSomewhere(Name Word) {
-    return llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
-      const Visit *In = D->File ? Live.lookup(D->File->Path) : nullptr;
-      return In && Holds(In->Arms[D->Arm]);
-    });
+    return llvm::any_of(Names.declarers(Word),
+                        [&](const Declarer *D) { return isCompiled(*D); });
   }
 
   /// Functions outside classes can have overloads in any header.
@@ -229,11 +313,11 @@ private:
   }
 
   void spoil(const CompileError &E, const Surroundings &At, Trust Is) {
-    const bool IsDoubtful = Is == Trust::StandIn || Is == Trust::IfNew;
+    const bool IsDoubtful = Is != Trust::None && Is != Trust::Sound;
     AnyDoubtful |= IsDoubtful;
     if (IsDoubtful && At.isInBody())
       DoubtfulBodies.insert(At.Function);
-    const Trust Passed = Is == Trust::Sound ? Trust::None : Is;
+    const Trust Passed = Is >= Trust::Likely ? Trust::None : Is;
     SpoiltStatements.try_emplace(&At.File.token(At.Begin), Passed);
     for (uint32_t P = At.Begin; P < At.End; ++P)
       if (At.Shape.Declares.test(P) || mayDeclare(At, P))
@@ -268,7 +352,9 @@ private:
   Project &Subject;
   NameIndex &Names;
   const AffectedCode *Changed;
+  ForeignNames &Foreign;
   Evaluator Holds;
+  std::vector<std::string> Unread;
   llvm::StringMap<const Visit *> Live;
   /// Whether a header is not read, and whether one may be the project's own.
   bool HasUnread = false, LacksOwnHeader = false;
@@ -285,12 +371,15 @@ private:
 
 } // namespace
 
-std::vector<JudgedError> judgeErrors(Project &Subject, IndexedBuild &Build,
-                                     const Compilation &Unit,
-                                     const Configuration &Values,
+std::vector<JudgedError> judgeErrors(Project &Subject, Verifier &Clang,
+                                     const PlannedParse &Step,
                                      const ParseResult &Result,
                                      const AffectedCode *Changed) {
-  return ErrorJudge(Subject, Build, Unit, Values, Changed).run(Result);
+  if (Result.Errors.empty())
+    return {};
+  return ErrorJudge(Subject, Clang.foreignNames(), *Step.Build, *Step.Unit,
+                    Step.Values, Changed)
+      .run(Result);
 }
 
 } // namespace everyflag

@@ -17,7 +17,7 @@
 #define EVERYFLAG_MODEL_VERIFY_ERRORS_TRUST_H
 
 #include "model/index/change/AffectedCode.h"
-#include "model/verify/Parse.h"
+#include "model/verify/Verifier.h"
 
 namespace everyflag {
 
@@ -30,6 +30,8 @@ enum class Trust : uint8_t {
   /// Something that was not read may be the cause. It counts only if the old
   /// revision compiles the same line.
   IfNew,
+  /// An unread header could declare the name, but it looks like the project's.
+  Likely,
   Sound,
 };
 
@@ -37,12 +39,18 @@ struct JudgedError {
   const CompileError *Error;
   const Visit *In;
   Trust Is;
+  /// The function whose body it is in, if any.
+  const Region *Body = nullptr;
+  /// Whether no `#if` could mend it: nothing declares the name, or no
+  /// declaration takes that many arguments.
+  bool IsUnconditional = false;
+
+  bool isDoubtful() const { return Is == Trust::StandIn || Is == Trust::IfNew; }
 };
 
 /// Those of \p Result in the project's own files. \p Changed may be null.
-std::vector<JudgedError> judgeErrors(Project &Subject, IndexedBuild &Build,
-                                     const Compilation &Unit,
-                                     const Configuration &Values,
+std::vector<JudgedError> judgeErrors(Project &Subject, Verifier &Clang,
+                                     const PlannedParse &Step,
                                      const ParseResult &Result,
                                      const AffectedCode *Changed);
 

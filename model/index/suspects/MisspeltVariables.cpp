@@ -1,0 +1,139 @@
+#include "model/index/suspects/MisspeltVariables.h"
+
+#include "model/build/BuildSystem.h"
+#include "model/index/Token.h"
+#include "model/index/suspects/Slips.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+/// Where \p Name stands in \p Text as a whole word; \p Name may follow a `-D`.
+static std::vector<size_t> placesOf(StringRef Text, StringRef Name) {
+  const auto IsInWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  std::vector<size_t> Result;
+  for (size_t At = Text.find(Name); At != StringRef::npos;
+       At = Text.find(Name, At + 1))
+    if (const StringRef Before = Text.take_front(At);
+        (Before.ends_with("-D") ||
+         llvm::none_of(Before.take_back(), IsInWord)) &&
+        llvm::none_of(Text.substr(At + Name.size(), 1), IsInWord))
+      Result.push_back(At);
+  return Result;
+}
+
+/// The part of its line that is before \p At.
+static StringRef leadUpTo(StringRef Text, size_t At) {
+  return Text.take_front(At).substr(Text.rfind('\n', At) + 1);
+}
+
+static bool setsAt(StringRef Text, size_t At) {
+  const std::string Before = leadUpTo(Text, At).trim().rtrim("( ").lower();
+  return Before == "set" || StringRef(Before).ends_with("option") ||
+         StringRef(Before).ends_with("append");
+}
+
+static StringRef textOf(Tree &Files, StringRef Path) {
+  return llvm::expectedToOptional(Files.read(Path)).value_or("");
+}
+
+/// If the change stops setting \p Name, the most alike of the variables that it
+/// starts to set in that file.
+static StringRef newNameOf(StringRef Name, const BuildModel &Build,
+                           const Change &Edit) {
+  StringRef Best;
+  size_t Least = Name.size();
+  for (const auto &[Path, Changed] : Edit) {
+    const StringRef Old = Changed.OldText ? StringRef(*Changed.OldText) : "";
+    if (!Build.FilesRead.contains(Path) ||
+        llvm::none_of(placesOf(Old, Name),
+                      [&](size_t At) { return setsAt(Old, At); }))
+      continue;
+    for (const auto &[Other, Where] : Build.Variables)
+      if (const size_t Distance = Name.edit_distance_insensitive(Other);
+          Where.File == Path && placesOf(Old, Other).empty() &&
+          2 * Distance <= std::max(Name.size(), Other.size()) &&
+          std::pair(Distance, Other) < std::pair(Least, Best)) {
+        Best = Other;
+        Least = Distance;
+      }
+  }
+  return Best;
+}
+
+/// A command may go on for several lines. Nothing if it has the name only
+/// through another variable.
+static std::optional<std::pair<Place, StringRef>>
+findInCommand(Tree &Files, Place Where, StringRef Name) {
+  StringRef Text = textOf(Files, Where.File);
+  for (unsigned Line = 1; Line < Where.Line; ++Line)
+    Text = Text.split('\n').second;
+  int Depth = 0;
+  Text = Text.take_until([&](char C) {
+    Depth += (C == '(') - (C == ')');
+    return C == ')' && Depth == 0;
+  });
+  const std::vector<size_t> Places = placesOf(Text, Name);
+  if (Places.empty())
+    return std::nullopt;
+  Where.Line += Text.take_front(Places.front()).count('\n');
+  Where.Column = leadUpTo(Text, Places.front()).size() + 1;
+  return std::pair(std::move(Where), Text);
+}
+
+std::vector<MisspeltVariable> findMisspeltVariables(Tree &Files,
+                                                    const BuildModel &Build,
+                                                    const Change *Edit) {
+  std::set<StringRef> Known;
+  llvm::StringSet<> Vocabulary;
+  for (const StringRef Name : Build.Variables.keys())
+    if (Name.size() >= ShortestMisspelt &&
+        !Build.LoneVariables.contains(Name.str())) {
+      Known.insert(Name);
+      Vocabulary.insert_range(wordsOf(Name));
+    }
+  std::vector<MisspeltVariable> Found;
+  for (const auto &[Name, Use] : Build.LoneVariables) {
+    // A package's module may set or read those that start with its name.
+    if (Build.System->reservesVariable(Name) ||
+        llvm::any_of(Build.Dependencies, [&](const Dependency &D) {
+          return StringRef(Name).starts_with_insensitive(D.Name + "_");
+        }))
+      continue;
+    const auto Slip = llvm::find_if(Known, [&](StringRef Meant) {
+      return Meant.size() <= Name.size() + 1 &&
+             Name.size() <= Meant.size() + 1 &&
+             isSlipFor(Name, Meant, Vocabulary, true);
+    });
+    const StringRef Meant = Slip != Known.end()  ? *Slip
+                            : Edit && Use.IsRead ? newNameOf(Name, Build, *Edit)
+                                                 : "";
+    const auto At =
+        Meant.empty() ? std::nullopt : findInCommand(Files, Use.Where, Name);
+    // One that is only set may be a result for others, unless it is added to.
+    if (At && (Use.IsRead || !placesOf(At->second, "APPEND").empty() ||
+               (!placesOf(At->second, Meant).empty() &&
+                At->second.rtrim().back() != '}')))
+      Found.push_back({Name, Meant, {At->first, Use.When, Use.IsRead}});
+  }
+  return Found;
+}
+
+bool isKnownElsewhere(Tree &Files, const MisspeltVariable &Suspect) {
+  return llvm::any_of(Files.files(), [&](StringRef Path) {
+    const bool IsBuildCode = Path.ends_with(".txt") ||
+                             Path.contains(".cmake") || Path.ends_with(".in");
+    const StringRef Text = textOf(Files, Path);
+    return llvm::any_of(placesOf(Text, Suspect.Name), [&](size_t At) {
+      const StringRef Before = leadUpTo(Text, At);
+      if (Before.ends_with("-D") || Before.ends_with("-D ") ||
+          Text.substr(At + Suspect.Name.size()).starts_with("\":"))
+        return true;
+      return IsBuildCode && !Before.contains('#') &&
+             setsAt(Text, At) == Suspect.Use.IsRead;
+    });
+  });
+}
+
+} // namespace everyflag
