@@ -133,8 +133,10 @@ private:
       return std::nullopt;
     const VariableId Id = Cells.L.declare(
         {.Name = CxxDriver.str(), .Kind = VariableKind::Platform});
-    const StringRef Driver =
-        Cells.L.variable(Id).ValueNames[Cells.L.valueIn(Values, Id)];
+    const std::vector<std::string> &Drivers = Cells.L.variable(Id).ValueNames;
+    if (Drivers.empty())
+      return std::nullopt;
+    const StringRef Driver = Drivers[Cells.L.valueIn(Values, Id)];
     Evaluator InCell(Cells.L, Values);
     if (Driver == "hipcc" || InCell(Cells.Build.sdks().ExpectsHipcc))
       return "hipcc";

@@ -111,7 +111,7 @@ std::optional<std::string> Diagnosis::lack(const LoggedError &E,
   const StringRef Text = E.Message;
   if (Step == Stage::Configure &&
       capture(
-          "^Could (NOT|not) find |provide \"?Find.*\\.cmake|"
+          "^(python3: error: )?Could (NOT|not) find |provide \"?Find.*\\.cmake|"
           "^By not providing \"Find|required packages? (was|were) not found|"
           "^None of the required|No CMAKE_[A-Za-z]+_COMPILER could be found|"
           "^Failed to find (nvcc|ROCm|a default HIP)|"
@@ -119,6 +119,8 @@ std::optional<std::string> Diagnosis::lack(const LoggedError &E,
           "^The CMAKE_[A-Za-z]+_COMPILER: .* (not found|existing compiler)",
           Text))
     return "a dependency is absent or too old";
+  if (Text.starts_with("ModuleNotFoundError: "))
+    return "a dependency is absent";
   const Place Where = locate(E);
   const auto IsHere = [&](const Place &P) {
     return P.File == Where.File && P.Line == Where.Line;

@@ -58,6 +58,7 @@ static std::optional<LoggedError> errorAt(llvm::ArrayRef<StringRef> Lines) {
       "(fatal |catastrophic )?error( #[0-9]+(-D)?)?: (.*)");
   static const Regex CMake("^CMake Error( at (.*):([0-9]+)| in )?[^:]*:(.*)");
   static const Regex Make("^([^:]+):([0-9]+): \\*\\*\\* (.*)\\.  Stop\\.");
+  static const Regex Python("^ +([A-Z][A-Za-z]*Error: .*)");
   static const Regex Linker(
       "(undefined (reference to|symbol:) .*|multiple definition of [^;]*|"
       "duplicate symbol: .*|cannot find -l[^ :]*|unable to find library .*|"
@@ -75,11 +76,14 @@ static std::optional<LoggedError> errorAt(llvm::ArrayRef<StringRef> Lines) {
         StringRef(G[4].str() + " " + paragraph(Lines.drop_front()))
             .trim()
             .str()};
-  if (Compiler.match(Line, &G))
+  // pip indents the output of the build.
+  if (Compiler.match(Line.ltrim(), &G))
     return LoggedError{placeOf(G[1], G[3].empty() ? G[5] : G[3]), "",
                        G[9].str()};
   if (Make.match(Line, &G))
     return LoggedError{placeOf(G[1], G[2]), "", G[3].str()};
+  if (Python.match(Line, &G))
+    return LoggedError{{}, "", G[1].str()};
   if (Linker.match(Line, &G))
     return LoggedError{{}, "", G[1].str(), true};
   if (Other.match(Line, &G))
