@@ -102,6 +102,18 @@ triage(std::vector<Finding> Findings, Tree &Files,
            });
   });
 
+  // A translated copy has no columns, and repeats the findings of its source.
+  DropIf(SameCause, [&](const Finding &F) {
+    return F.Where.Column == 0 &&
+           llvm::any_of(Rivals, [&](const Finding &Other) {
+             return Other.Where.Column != 0 && Other.Level >= F.Level &&
+                    std::tie(Other.Where.Line, Other.Where.File, Other.Check,
+                             Other.Subject) == std::tie(F.Where.Line,
+                                                        F.Where.File, F.Check,
+                                                        F.Subject);
+           });
+  });
+
   const auto Identity = [](const Finding &F) {
     return std::tie(F.Where, F.Check, F.Subject);
   };
