@@ -48,6 +48,7 @@ target_include_directories(everyflag_options SYSTEM
 target_compile_definitions(everyflag_options
   INTERFACE EVERYFLAG_CHECK_INVARIANTS=$<BOOL:${EVERYFLAG_BUILD_TESTS}>)
 include(tool/package/Clang.cmake)
+include(tool/package/CPython.cmake)
 target_link_libraries(everyflag_options INTERFACE everyflag_warnings everyflag_clang)
 if(EVERYFLAG_SANITIZE)
   # Without NDEBUG, LLVM's headers would not match its libraries.

@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 
 build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev lld-22
-  g++ cmake ninja-build libcadical-dev libcli11-dev libtomlplusplus-dev libzstd-dev zlib1g-dev)
+  g++ cmake ninja-build libcadical-dev libcli11-dev libtomlplusplus-dev libzstd-dev zlib1g-dev
+  libpython3.11-dev libexpat1-dev)
 
 as_root=()
 ((EUID == 0)) || as_root=(sudo)

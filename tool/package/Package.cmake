@@ -18,7 +18,8 @@ install(FILES ../README.md TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ../docs TYPE DOC)
 # The terms of the code that is linked in.
-foreach(package llvm-22-dev libcadical-dev libcli11-dev libtomlplusplus-dev)
+foreach(package llvm-22-dev libcadical-dev libcli11-dev libtomlplusplus-dev libpython3.11-dev
+    libexpat1-dev)
   install(FILES /usr/share/doc/${package}/copyright
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
 endforeach()
@@ -29,8 +30,8 @@ set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME everyflag-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The everyflag project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "linter for the build configurations of CUDA and HIP projects")
-set(CPACK_PACKAGE_DESCRIPTION "Reads CMake and Make files and every #if arm, and names the flags that
-break. It also builds a matrix of configurations, and simulates GPUs.")
+set(CPACK_PACKAGE_DESCRIPTION "Reads CMake, Make and setup.py files and every #if arm, and names the
+flags that break. It also builds a matrix of configurations, and simulates GPUs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
