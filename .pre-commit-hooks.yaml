@@ -5,7 +5,7 @@
   language: system
   require_serial: true
   always_run: true
-  files: '^(.*/)?(CMakeLists\.txt|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'
+  files: '^(.*/)?(CMakeLists\.txt|setup\.py|pyproject\.toml|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'
 - id: everyflag
   name: everyflag
   description: Checks all build configurations. It downloads or builds everyflag on first use.
@@ -13,4 +13,4 @@
   language: script
   require_serial: true
   always_run: true
-  files: '^(.*/)?(CMakeLists\.txt|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'
+  files: '^(.*/)?(CMakeLists\.txt|setup\.py|pyproject\.toml|(GNUm|[Mm])akefile[^/]*|everyflag(\.toml|-baseline\.json)|[^/]*\.(c|cc|cpp|cxx|c\+\+|C|cu|hip|h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|txx|inc|in|cmake|mk))$'

@@ -36,10 +36,12 @@ std::string shown(const Place &Where) {
   return Result;
 }
 
-static bool hasBuildFile(StringRef Folder, bool MustStartProject = false) {
+static bool hasBuildFile(StringRef Folder, bool MustStartProject = false,
+                         bool ForPackaging = false) {
   for (const BuildSystem *System : buildSystems())
     for (const StringRef Name : System->TopFiles) {
-      if (!fs::exists(Folder + "/" + Name))
+      if (System->AlsoForPackaging != ForPackaging ||
+          !fs::exists(Folder + "/" + Name))
         continue;
       // Opening a pipe would never return.
       const auto File = fs::is_regular_file(Folder + "/" + Name)
@@ -75,7 +77,8 @@ static StringRef nearestSettings(StringRef Start) {
       Found = Folder;
     if (fs::exists(Folder + "/.git") ||
         (Found == Folder &&
-         (Folder == Start || (!Nested && startsProject(Folder)))))
+         (Folder == Start || (!Nested && (startsProject(Folder) ||
+                                          hasBuildFile(Folder, true, true))))))
       return Found;
     Nested |= startsProject(Folder);
   }
@@ -86,7 +89,7 @@ std::string findRoot(StringRef Path) {
   const bool IsFolder = fs::is_directory(Path);
   const StringRef Start = IsFolder ? Path : path::parent_path(Path);
   // The outermost project, and folder, in a row of folders with build files.
-  StringRef Nearest, Row;
+  StringRef Nearest, Row, Package;
   if (const StringRef Settled = nearestSettings(Start); !Settled.empty())
     return Settled.str();
   for (StringRef Folder = Start; !Folder.empty();
@@ -97,6 +100,8 @@ std::string findRoot(StringRef Path) {
     const bool Starts = startsProject(Folder);
     if (fs::exists(Folder + "/.git") || (IsFolder && Starts))
       return Folder.str();
+    if (Package.empty() && hasBuildFile(Folder, true, true))
+      Package = Folder;
     if (!Row.empty() && path::parent_path(Row) != Folder)
       continue;
     if (Starts)
@@ -104,6 +109,8 @@ std::string findRoot(StringRef Path) {
     else if (!Row.empty() && hasBuildFile(Folder))
       Row = Folder;
   }
+  if (Nearest.empty())
+    Nearest = Package;
   return (Nearest.empty() ? Start : Nearest).str();
 }
 

@@ -45,6 +45,9 @@ struct Definition {
   std::string Name;
   /// As after `-D`: `NAME=1`, `NAME(x)=x`. Empty for `-U`.
   std::string Text;
+  /// Whether another package adds it, so that it says nothing of how the
+  /// project names its own macros.
+  bool FromPackage = false;
 };
 
 /// Stands, followed by a number, for an unknown in a definition or a generated

@@ -3,6 +3,7 @@
 #include "model/build/cmake/System.h"
 #include "model/build/database/Database.h"
 #include "model/build/make/System.h"
+#include "model/build/python/System.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -12,9 +13,8 @@ namespace everyflag {
 
 llvm::ArrayRef<const BuildSystem *> buildSystems() {
   static const std::array All{
-      &cmake::buildSystem(),
-      &make::buildSystem(),
-      &database::buildSystem(),
+      &cmake::buildSystem(),  &make::buildSystem(),     &python::setuptools(),
+      &python::scikitBuild(), &database::buildSystem(),
   };
   return All;
 }

@@ -66,6 +66,10 @@ struct BuildTraits {
   bool EmbedsProjects = false;
   /// Its files are also used for tasks that compile nothing.
   bool AlsoForChores = false;
+  /// Its files also package what another system builds, or no C++ at all. So
+  /// they are a build only if they compile something, and mark the root of a
+  /// project only if nothing else does.
+  bool AlsoForPackaging = false;
   /// It writes its output among the sources.
   bool BuildsInPlace = false;
 };
@@ -162,7 +166,7 @@ llvm::ArrayRef<const BuildSystem *> buildSystems();
 /// The system that has top files of this name, or null.
 const BuildSystem *buildSystemOf(llvm::StringRef File);
 
-/// For messages: "CMakeLists.txt or Makefile".
+/// For messages: "CMakeLists.txt, Makefile, setup.py or pyproject.toml".
 std::string topFileNames();
 
 } // namespace everyflag

@@ -46,7 +46,8 @@ llvm::Expected<BuildModel> readBuild(Tree &Files, StringRef File,
       Known.Internal.erase(O.Name);
     for (const Unit &U : Free->Units)
       for (const Definition &D : U.Command->Definitions)
-        UnpinnedMacros.insert(D.Name);
+        if (!D.FromPackage)
+          UnpinnedMacros.insert(D.Name);
   }
   const BuildSystem &System = systemToRead(File);
   // What a preset gives to a free string is one of its values.
@@ -91,6 +92,17 @@ static void dropBorrowedUnits(BuildModel &Build,
   }
 }
 
+/// The first build is the main one. A package at the root is that, rather than
+/// an example below it or a Makefile for chores.
+static void putPackageFirst(std::vector<BuildModel> &Builds, StringRef Root) {
+  const auto Main = llvm::find_if(Builds, [&](const BuildModel &B) {
+    return path::parent_path(B.File) == Root &&
+           !(B.System->AlsoForChores && B.Units.empty());
+  });
+  if (Main != Builds.end() && Main->System->AlsoForPackaging)
+    std::rotate(Builds.begin(), Main, Main + 1);
+}
+
 llvm::Expected<std::vector<BuildModel>>
 readBuilds(Tree &Files, const Pins &Pinned,
            llvm::function_ref<bool(StringRef)> Wanted,
@@ -131,12 +143,16 @@ readBuilds(Tree &Files, const Pins &Pinned,
       continue;
     }
     auto Build = readBuild(Files, File, Pinned);
-    if (Build) {
+    if (Build && Build->System->AlsoForPackaging && Build->Units.empty()) {
+      for (const Uncertainty &U : Build->Unread)
+        if (U.touches(Facts::Sources))
+          Skipped.push_back({U.Where, U.Reason, U.Reached});
+    } else if (Build) {
       NestedEffort += IsNested || OnlyFirst ? Build->Effort : 0;
 
       dropBorrowedUnits(*Build, Builds);
       Builds.push_back(std::move(*Build));
-    } else if (!IsNested) {
+    } else if (!IsNested && !buildSystemOf(File)->AlsoForPackaging) {
       return Build.takeError();
     } else {
       Skipped.push_back(
@@ -144,6 +160,7 @@ readBuilds(Tree &Files, const Pins &Pinned,
            "this build is not read: " + llvm::toString(Build.takeError())});
     }
   }
+  putPackageFirst(Builds, Files.root());
   return Builds;
 }
 

@@ -55,6 +55,29 @@ add_library(everyflag_build STATIC
   make/System.cpp
   make/Variables.cpp
   make/Writes.cpp
+  python/Builtins.cpp
+  python/Calls.cpp
+  python/Expressions.cpp
+  python/Extensions.cpp
+  python/Files.cpp
+  python/Host.cpp
+  python/Imports.cpp
+  python/Library.cpp
+  python/Methods.cpp
+  python/Objects.cpp
+  python/Operators.cpp
+  python/Pip.cpp
+  python/ScikitBuild.cpp
+  python/Setuptools.cpp
+  python/Statements.cpp
+  python/Syntax.cpp
+  python/Torch.cpp
+  python/TorchHipify.cpp
 )
 everyflag_embed(everyflag_build BltModule cmake/blt.cmake)
 target_link_libraries(everyflag_build PUBLIC everyflag_logic everyflag_packages)
+target_include_directories(everyflag_build SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_link_libraries(everyflag_build PRIVATE everyflag_cpython)
+# The macros of these libraries' headers stay out of other sources.
+set_source_files_properties(python/ScikitBuild.cpp python/Syntax.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

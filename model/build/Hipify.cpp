@@ -9,7 +9,7 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-static std::string translate(StringRef Line) {
+std::string hipifyLine(StringRef Line) {
   static const llvm::Regex Include("^[ \t]*#[ \t]*include[ \t]*[<\"]([^>\"]+)");
   if (llvm::SmallVector<StringRef, 2> Found;
       Line.contains("include") && Include.match(Line, &Found)) {
@@ -28,8 +28,8 @@ static std::string translate(StringRef Line) {
   return Result;
 }
 
-static bool translateFile(Reading &R, const std::string &From,
-                          const std::string &To) {
+bool hipifyFile(Reading &R, const std::string &From, const std::string &To,
+                llvm::function_ref<std::string(StringRef)> Translate) {
   const bool WasRead = R.Model.FilesRead.contains(From);
   auto Source = llvm::expectedToOptional(readTemplate(R, From));
   // It is a source, and no part of the build's own text.
@@ -38,7 +38,7 @@ static bool translateFile(Reading &R, const std::string &From,
   if (!Source || From == To)
     return false;
   for (GeneratedFile::Line &Line : Source->Lines)
-    Line.Text = translate(Line.Text);
+    Line.Text = Translate(Line.Text);
   if (llvm::any_of(Source->Lines, [](const GeneratedFile::Line &Line) {
         return StringRef(Line.Text).contains("__global__");
       }))
@@ -67,7 +67,7 @@ static bool translateAll(Reading &R, llvm::ArrayRef<Element> Words,
     return false;
   const std::string To = joinPath(Folder, Output[0].Text);
   if (Inputs.size() == 1 &&
-      !translateFile(R, joinPath(Folder, Inputs[0].Text), To))
+      !hipifyFile(R, joinPath(Folder, Inputs[0].Text), To))
     return false;
   // Several files for one output are taken as meant: all of them, in order.
   if (Inputs.size() > 1) {
@@ -75,7 +75,7 @@ static bool translateAll(Reading &R, llvm::ArrayRef<Element> Words,
     for (const Element &Input : Inputs) {
       const std::string Part =
           To + "." + llvm::sys::path::filename(Input.Text).str();
-      if (!translateFile(R, joinPath(Folder, Input.Text), Part))
+      if (!hipifyFile(R, joinPath(Folder, Input.Text), Part))
         return false;
       Parts.push_back(
           {Input.When,

@@ -19,7 +19,7 @@ EVERYFLAG_FIELDS(Element, When, Text)
 EVERYFLAG_FIELDS(Option, Name, Values, Variables, Separator, Declared, Where,
                  Read)
 EVERYFLAG_FIELDS(Constraint, Refused, Where, Message)
-EVERYFLAG_FIELDS(Definition, When, Name, Text)
+EVERYFLAG_FIELDS(Definition, When, Name, Text, FromPackage)
 EVERYFLAG_FIELDS(Flags, Definitions, IncludeFolders, ForcedIncludes, Standard,
                  IsC, Nvcc, Hipcc, OpenMP, ThroughNvcc, NvccOnly, Warnings,
                  Unread)

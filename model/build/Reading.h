@@ -1,5 +1,4 @@
-// One reading of a build: the state and the bookkeeping that the CMake and Make
-// readers share.
+// One reading of a build: the state and the bookkeeping that the readers share.
 //
 // A reader is an interpreter that runs every arm of an `if`. Path says where
 // the current command runs: in the `else()` of `if(A)` it is `!A`. What the
@@ -24,6 +23,8 @@ public:
   BuildModel &Model;
   Survey &Surveyed;
   const Pins &Pinned;
+  /// The variables that a tool around the build, such as pip, passes to it.
+  std::map<std::string, Value> FromWrapper;
   /// The command being read.
   Place Here;
   /// The files that a command writes to which could not be followed.

@@ -22,6 +22,8 @@ include_directories(${PROJECT_BINARY_DIR})
 )";
   if (Parser == "cmake" || Parser == "make") {
     Files[Parser == "make" ? "Makefile" : "CMakeLists.txt"] = Bytes;
+  } else if (Parser == "python") {
+    Files["setup.py"] = ("# ext_modules\n" + Bytes).str();
   } else if (Parser == "condition") {
     // The first line is the expression, and the rest may define its macros.
     const auto [Expression, Rest] = Bytes.split('\n');

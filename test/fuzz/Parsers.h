@@ -7,8 +7,8 @@
 
 namespace everyflag {
 
-/// \p Parser is `cmake`, `make`, `condition` or `template`. False if it is none
-/// of them.
+/// \p Parser is `cmake`, `make`, `python`, `condition` or `template`. False if
+/// it is none of them.
 bool feed(llvm::StringRef Parser, llvm::StringRef Bytes);
 
 } // namespace everyflag

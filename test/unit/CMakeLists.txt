@@ -22,6 +22,7 @@ add_executable(unit-tests
   PlanTest.cpp
   PreprocessorTest.cpp
   ParseTest.cpp
+  PythonTest.cpp
   SchedulerTest.cpp
   Scripts.cpp
   SeverityTest.cpp

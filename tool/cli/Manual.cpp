@@ -35,8 +35,8 @@ everyflag \- find the build configurations of a CUDA or HIP project that break
 .RI [ FLAG ...]
 .RI [ OPERAND ...]
 .SH DESCRIPTION
-everyflag reads a project's CMake or Make files and every #if arm, reasons over all valid
-configurations at once, and names the flags that break.
+everyflag reads a project's CMake, Make or setup.py files and every #if arm, reasons over all
+valid configurations at once, and names the flags that break.
 Only
 .B matrix
 and

@@ -23,6 +23,9 @@ void read(Reading &R) {
   setPlatformVariables(I);
   I.Vars.set("CMAKE_SOURCE_DIR", Source);
   I.Vars.set("CMAKE_BINARY_DIR", Binary);
+  for (const auto &[Name, Text] : R.FromWrapper)
+    I.Vars.setCached(Name, {pinnedValue(R, Name).value_or(Text),
+                            Text.empty() ? Always : present(Text)});
   I.runFolder(Source, Binary);
   generate(I);
   generateLinks(I);

@@ -20,10 +20,15 @@ BuildScope::BuildScope(Sources &Project, const BuildModel &Build)
       load(Entry.first);
   CommandMacros = Build.UnpinnedMacros;
   llvm::DenseSet<const Flags *> Seen;
+  llvm::StringSet<> OfPackages;
   for (const Unit &U : Build.Units)
     if (Seen.insert(U.Command.get()).second)
       for (const Definition &D : U.Command->Definitions) {
-        CommandMacros.insert(D.Name);
+        // A test of DEBUG is no slip for a NDEBUG that the project never names.
+        if (!D.FromPackage || D.Name != "NDEBUG")
+          CommandMacros.insert(D.Name);
+        if (D.FromPackage)
+          OfPackages.insert(D.Name);
         noteValue(*Pool.fromCommand(D.Text));
         noteRead(Pool.fromCommand(D.Text)->Body);
       }
@@ -34,7 +39,8 @@ BuildScope::BuildScope(Sources &Project, const BuildModel &Build)
   // A name that the build hands out marks its prefix as the project's at once.
   constexpr unsigned FromBuild = 3;
   for (const StringRef Macro : CommandMacros.keys())
-    Prefixes[prefixOf(Macro)] += FromBuild;
+    if (!OfPackages.contains(Macro))
+      Prefixes[prefixOf(Macro)] += FromBuild;
   for (const auto &Entry : GeneratedMacros)
     Prefixes[prefixOf(Entry.first->getName())] += FromBuild;
   for (const auto &Entry : Project.macros())
