@@ -5,7 +5,6 @@
 #include "model/logic/Describe.h"
 #include "model/verify/Render.h"
 #include "model/verify/SymbolSource.h"
-#include "llvm/Support/Path.h"
 
 namespace everyflag {
 namespace {
@@ -23,18 +22,18 @@ Suspect suspectOf(const UndefinedSuspect &S) {
   return Result;
 }
 
-/// A source that a tool makes among the project's own has the names of what it
-/// is made from.
+/// A source that a tool makes from a file of the same stem has that file's
+/// names.
 bool mayDefine(Tree &Files, const Uncertainty &Unread, llvm::StringRef Word) {
-  return Unread.AbsentSource.empty() ||
-         !Files.isFolder(llvm::sys::path::parent_path(Unread.AbsentSource)) ||
-         llvm::any_of(Files.files(), [&](llvm::StringRef Path) {
-           return fileTypeOf(Path) == FileType::Other &&
-                  !Path.ends_with(".json") &&
-                  llvm::expectedToOptional(Files.read(Path))
-                      .value_or("")
-                      .contains(Word);
-         });
+  const llvm::StringRef Stem =
+      llvm::StringRef(Unread.AbsentSource).rsplit('.').first;
+  const auto Input = llvm::find_if(Files.files(), [&](llvm::StringRef Path) {
+    return !Stem.empty() && Path.consume_front(Stem) && Path.starts_with(".");
+  });
+  return Input == Files.files().end() ||
+         llvm::expectedToOptional(Files.read(*Input))
+             .value_or(Word)
+             .contains(Word);
 }
 
 /// Sources that are not read may define anything. So may a library from outside

@@ -6,8 +6,9 @@ namespace {
 
 constexpr Exemption KnownElsewhere{
     "known-elsewhere",
-    "A script, a preset or a document passes the variable as it is spelt, or "
-    "build code that is not reached sets or reads it."};
+    "A script, a preset or a document passes the variable as it is spelt, "
+    "build code that is not reached sets or reads it, or its odd word stands "
+    "alone elsewhere in the file."};
 
 void checkBuild(Context &C, IndexedBuild &Build) {
   Tree &Files = C.Subject.Code.Files;

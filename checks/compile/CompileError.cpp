@@ -25,14 +25,18 @@ const Registration Registered({
     .Details = R"(
 A plain run looks for these kinds: a bracket that opens under one condition and
 closes under another; a name that two arms declare together; a header or a listed
-source that is missing; a name that nothing declares, or a call with the wrong
-number of arguments; and, in a project that ports itself with macros such as
-`#define hipFree cudaFree`, a name that has no such macro.
+source that is missing; a name that nothing declares, or only a header that is not
+included; a call with the wrong number of arguments; an override or a member's
+definition with other parameters than its declaration; and, in a project that
+ports itself with macros such as `#define hipFree cudaFree`, a name that has no
+such macro.
 
 With --staged or --since, Clang compiles all the code that the change affects, and
-any error that the old revision does not have is reported. With --deep it compiles
-every arm. An error that a header which is not read may cause is listed under
-`unchecked`.
+any error that the old revision does not have is reported. So is a common warning
+that the project's -Werror stops at. With --deep it compiles every arm.
+
+An error that a header which is not read may cause is listed under `unchecked`.
+If the name looks like the project's own, it is a warning.
 )",
     .Bad = R"(
 namespace demo {

@@ -17,9 +17,8 @@ static constexpr std::array Rows{
              "memory for one parse", LimitRow::Largest, true},
     LimitRow{Limit::ChangeParses, "change-parses", 48,
              "parses that compile the code which a change affects"},
-    LimitRow{
-        Limit::SignParses, "sign-parses", 12,
-        "parses of arms with an unknown name or an odd count of arguments"},
+    LimitRow{Limit::SignParses, "sign-parses", 12,
+             "parses of arms with a sign of a break, such as an unknown name"},
     LimitRow{Limit::OtherDefiners, "other-definers", 8,
              "units that are parsed to see whether one defines a symbol"},
     LimitRow{Limit::UnknownsGrowth, "unknowns-growth", 20000,

@@ -64,6 +64,7 @@ private:
   void addFile(const SourceFile &File, ArrayRef<const Visit *> Visits) {
     std::string Text = File.Text.str();
     Launches |= File.Text.contains("<<<") && File.Text.contains(">>>");
+    HasDeclspec |= File.Text.contains("__declspec");
     for (uint32_t Arm = 1; Arm < File.Arms.size(); ++Arm) {
       const Directive &D = File.opener(Arm);
       if (D.Kind == tok::pp_else || File.Arms[Arm].IsGuard)
@@ -174,6 +175,8 @@ private:
       if (!IsC && Holds(E.When) && (E.Text == "20" || E.Text == "23"))
         Standard = E.Text;
     Out.Language.push_back((IsC ? "-std=gnu" : "-std=gnu++") + Standard);
+    if (HasDeclspec)
+      Args.emplace_back("-D__declspec(x)=");
     for (const auto &[Macro, Value] : Outside)
       Args.push_back("-D" + Macro + "=" + std::to_string(Value));
     for (const Definition &D : Command.Definitions)
@@ -197,7 +200,7 @@ private:
   Evaluator Holds;
   const Configuration &Values;
   ParseInput Out;
-  bool Launches = false;
+  bool Launches = false, HasDeclspec = false;
   std::vector<std::string> Forced;
   std::map<std::string, int64_t> Outside;
 };

@@ -68,7 +68,8 @@ def verdict(args: argparse.Namespace, row: dict[str, str]) -> str:
 
 
 def verdict_undone(args: argparse.Namespace, row: dict[str, str]) -> str:
-    """Whether `--since` has a finding in the row's file, for a change that takes the fix back."""
+    """Whether `--since` reports a change that takes the fix back. One cause gives one finding, so
+    that may be at another use of the row's symbol."""
     with tempfile.TemporaryDirectory() as tree:
         check_out(clone_of(args, row), Path(tree), row["fix_commit"] + "^")
         done = subprocess.run([args.everyflag, "check", "--format=json",
@@ -76,7 +77,9 @@ def verdict_undone(args: argparse.Namespace, row: dict[str, str]) -> str:
     if done.returncode not in (0, 1):
         raise subprocess.SubprocessError(done.stderr.decode().strip())
     found = json.loads(done.stdout)["findings"]
-    return "found" if any(lines_in(finding, row["file"]) for finding in found) else "missed"
+    hits = [finding for finding in found if lines_in(finding, row["file"])
+            or f"'{row.get('symbol')}'" in finding["message"]]
+    return "found" if hits else "missed"
 
 
 def main() -> int:

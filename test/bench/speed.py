@@ -70,9 +70,12 @@ def main() -> int:
     parser.add_argument("--hook", type=int, default=5, help="time the hook on this many files")
     parser.add_argument("--cppcheck", type=int, metavar="SECONDS",
                         help="also time cppcheck --force, for at most this long")
+    parser.add_argument("--deep", type=Path, nargs="*", metavar="COMMANDS",
+                        help="time only --deep, against this and these further configurations")
     args = parser.parse_args()
 
-    entries = json.loads(args.commands.read_text())
+    entries = [entry for file in [args.commands, *(args.deep or [])]
+               for entry in json.loads(file.read_text())]
     chosen = random.Random(0).sample(entries, min(len(entries), args.sample or len(entries)))
     parses = [cost(*clang_command(args.clang, e), cwd=e["directory"]) for e in chosen]
     baseline = statistics.mean(parse.cpu for parse in parses) * len(entries)
@@ -97,6 +100,9 @@ def main() -> int:
                   f"{done.mebibytes} MiB", flush=True)
             return done
 
+        if args.deep is not None:
+            show("cold --deep", check("deep", "-j1", "--deep"))
+            return 0
         one = show("cold", check("one", "-j1"))
         show("cold, without the device checks", check("fewer", "-j1", "--checks=-*device*"))
         show("warm", check("one", "-j1"))

@@ -136,11 +136,12 @@ void AffectedCode::noteChanges(const SourceFile &File, const Lines &Touched,
   for (const auto &[First, After] : Touched) {
     const uint32_t Begin = File.offsetOfLine(First),
                    End = File.offsetOfLine(After);
+    // Lines that are gone were in the arm before the gap.
     if (!IsOld)
-      add(File, File.armAt(Begin), true);
+      add(File, File.armAt(Begin - (Begin == End && Begin > 0)), true);
     noteDeclarations(File, File.positionAt(Begin), File.positionAt(End));
     for (const Directive &D : File.Directives)
-      if (D.Begin < End && Begin <= D.End)
+      if (D.Begin < End && Begin <= D.End && Begin != End)
         noteDirective(File, D, IsOld);
   }
 }

@@ -1,5 +1,6 @@
 #include "model/index/suspects/BreakSigns.h"
 
+#include "model/index/suspects/Slips.h"
 #include "model/logic/Witness.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 
@@ -9,8 +10,12 @@ namespace {
 
 /// A name, and the count of its arguments or one of the following.
 using Sign = std::pair<Name, uint32_t>;
-constexpr uint32_t Undeclared = NoIndex - 2, NotIncluded = NoIndex - 3,
+constexpr uint32_t Undeclared = NoIndex - 2, OutOfSight = NoIndex - 3,
                    OtherForm = NoIndex - 4;
+
+llvm::StringRef originOf(const SourceFile &File) {
+  return File.Template ? File.Template->File : File.Path;
+}
 
 class SignScan {
 public:
@@ -22,19 +27,17 @@ public:
           Type != D.Type)
         Type = nullptr;
       if (D.In == Scope::Local)
-        Locals[D.Word].push_back(D.Position);
+        Locals[D.Word].push_back(&D);
     }
-    if (fileTypeOf(File.Path) == FileType::Header)
-      return;
     for (const auto &Build : Subject.Builds)
-      for (const Visit *V : Build->Index.visitsOf(&File))
-        if (V->Claimed)
-          addIncluded(*V);
+      for (const Route &R : Build->Index.routesTo(&File).take_front())
+        if (R.Unit->isClaimed())
+          addIncluded(*R.Unit->Root);
   }
 
   std::optional<Sign> at(uint32_t P) {
     const Token &T = File.Code[P];
-    if (!T.is(tok::identifier) || looksLikeMacro(T.Word))
+    if (!T.is(tok::identifier) || looksLikeMacro(T.Word) || isNamespace(P))
       return std::nullopt;
     if (restatesMember(P))
       return isDeclaredAlike(P) ? std::nullopt
@@ -45,12 +48,16 @@ public:
     if (Declared.empty())
       return mayBeStray(P) ? std::optional(Sign{T.Word, Undeclared})
                            : std::nullopt;
-    if (isOutOfSight(P, Declared))
-      return Sign{T.Word, NotIncluded};
+    if (isOutOfSight(P, Declared) || isLackedByClass(P, Declared))
+      return Sign{T.Word, OutOfSight};
     const std::optional<uint32_t> Count = countAt(File, Shape, P);
     if (!Count || !callsProject(P) ||
         llvm::any_of(Declared,
-                     [&](const Declarer *D) { return mayTake(*D, *Count); }) ||
+                     [&](const Declarer *D) {
+                       return isInSight(*D) && mayTake(*D, *Count);
+                     }) ||
+        llvm::none_of(Declared,
+                      [&](const Declarer *D) { return isInSight(*D); }) ||
         !isInBody(P) || isLocalAt(P))
       return std::nullopt;
     return Sign{T.Word, *Count};
@@ -62,8 +69,10 @@ public:
     const llvm::StringRef Text = Odd.first->getName();
     if (Odd.second == Undeclared)
       return ((isMember(P) || isQualified(P)) && isInOwnClass(P)) ||
+             (isQualified(P) && wordsOf(Text).size() > 1) ||
              Text.ends_with("_") || Text.starts_with("m_") ||
-             Strays.resemblesDeclared(Odd.first);
+             (Text.size() >= ShortestMisspelt &&
+              !Strays.lookalikes(Odd.first).empty());
     return !isMember(P) || isInOwnClass(P) || wordsOf(Text).size() > 1;
   }
 
@@ -71,30 +80,64 @@ private:
   void addIncluded(const Visit &V) {
     if (!Visited.insert(&V).second)
       return;
-    Included.insert(V.File->place(0).File);
+    Included.insert(originOf(*V.File));
     for (const Inclusion &I : V.Inclusions)
       if (I.Inner)
         addIncluded(*I.Inner);
   }
 
-  /// Whether a source names what only headers declare that it never includes.
+  bool isNamespace(uint32_t P) const {
+    return File.token(P - 1).is(tok::kw_namespace) ||
+           (Strays.isDeclared(File.Code[P].Word) &&
+            Names.declarers(File.Code[P].Word).empty() &&
+            File.token(P + 1).is(tok::coloncolon, tok::l_brace, tok::semi) &&
+            (isQualified(P) || File.token(P + 1).is(tok::coloncolon)));
+  }
+
+  bool isInSight(const Declarer &D) const {
+    return !D.File || Included.empty() || Included.contains(originOf(*D.File));
+  }
+
+  /// Whether only headers declare it that the unit never includes.
   bool isOutOfSight(uint32_t P, llvm::ArrayRef<const Declarer *> Declared) {
     const auto [It, New] = InSight.try_emplace(File.Code[P].Word);
     if (New)
       It->second =
           Included.empty() || isStandard(File.Code[P].text()) ||
           llvm::any_of(Declared,
-                       [&](const Declarer *D) {
-                         return !D->File ||
-                                Included.contains(D->File->place(0).File);
-                       }) ||
+                       [&](const Declarer *D) { return isInSight(*D); }) ||
           llvm::none_of(Declared, [](const Declarer *D) {
-            return D->In == Scope::Namespace &&
-                   fileTypeOf(D->File->Path) == FileType::Header;
+            return fileTypeOf(D->File->Path) == FileType::Header;
           });
-    return !It->second && !isMember(P) && !isLocalAt(P) &&
-           !Strays.isPolyfill(File.Code[P].Word) &&
-           !Strays.looksForeign(File, P);
+    return !It->second && mayBeStray(P) &&
+           !Strays.isPolyfill(File.Code[P].Word);
+  }
+
+  /// Whether it is a member of a local whose class has no bases, and has no
+  /// such member.
+  bool isLackedByClass(uint32_t P, llvm::ArrayRef<const Declarer *> Declared) {
+    const auto Object = File.token(P - 1).is(tok::period) && !isMember(P - 2)
+                            ? Locals.find(File.token(P - 2).Word)
+                            : Locals.end();
+    if (Object == Locals.end())
+      return false;
+    const auto Own =
+        llvm::find_if(llvm::reverse(Object->second), [&](const Declaration *D) {
+          return D->Position < P && P < D->End;
+        });
+    const Name Class = Own == Object->second.rend() ? nullptr : (*Own)->Type;
+    const auto IsPlainClass = [&](const Declarer *D) {
+      return D->File && D->Type == Class &&
+             D->File->token(D->File->positionAt(D->Offset) + 1)
+                 .is(tok::l_brace, tok::semi);
+    };
+    return isClass(Class) &&
+           llvm::all_of(Names.declarers(Class),
+                        [&](const Declarer *D) {
+                          return D->Owner == Class || IsPlainClass(D);
+                        }) &&
+           llvm::none_of(Declared,
+                         [&](const Declarer *D) { return D->Owner == Class; });
   }
 
   /// Whether it is a member's definition outside its class, or an override.
@@ -106,7 +149,9 @@ private:
         "override")
       return !File.token(P - 1).is(tok::tilde);
     const Region *Function = isQualified(P) ? Shape.functionAround(P) : nullptr;
-    return Function && Function->Begin == P && isClass(Function->Class);
+    // The outline has no declarations of constructors.
+    return Function && Function->Begin == P && isClass(Function->Class) &&
+           Function->Class != File.Code[P].Word;
   }
 
   /// Whether the class has it in this form, or for an override some base that
@@ -130,7 +175,7 @@ private:
       HasVirtual = true;
     }
     return !isQualified(P) && !HasVirtual &&
-           !Strays.resemblesDeclared(File.Code[P].Word);
+           Strays.lookalikes(File.Code[P].Word).empty();
   }
 
   bool isInBody(uint32_t P) const {
@@ -169,8 +214,8 @@ private:
     if (It == Locals.end() || isMember(P))
       return false;
     const Region *Function = Shape.functionAround(P);
-    return !Function || llvm::any_of(It->second, [&](uint32_t Position) {
-      return Function->Begin <= Position && Position < Function->End;
+    return !Function || llvm::any_of(It->second, [&](const Declaration *D) {
+      return Function->Begin <= D->Position && D->Position < Function->End;
     });
   }
 
@@ -242,8 +287,8 @@ private:
   const Outline &Shape;
   /// The names that the file declares, with their type if they have only one.
   llvm::DenseMap<Name, Name> Types;
-  llvm::DenseMap<Name, std::vector<uint32_t>> Locals;
-  /// For a source, all that it includes in any configuration.
+  llvm::DenseMap<Name, std::vector<const Declaration *>> Locals;
+  /// All that its first unit includes, in any configuration.
   llvm::DenseSet<const Visit *> Visited;
   llvm::StringSet<> Included;
   llvm::DenseMap<Name, bool> InSight;
@@ -292,7 +337,9 @@ BreakSigns::BreakSigns(Project &Subject, StrayNames &Strays) {
     ++Counts[Where.first];
   auto Ranked = Found.takeVector();
   const auto Rank = [&](const auto &Each) {
-    return std::pair(!Each.second, Counts[Each.first.second.first]);
+    // Most undeclared names are the system's, or are pasted together.
+    return std::tuple(!Each.second, Each.first.first.second == Undeclared,
+                      Counts[Each.first.second.first]);
   };
   llvm::stable_sort(
       Ranked, [&](const auto &A, const auto &B) { return Rank(A) < Rank(B); });

@@ -121,6 +121,12 @@ std::vector<MisspeltVariable> findMisspeltVariables(Tree &Files,
 }
 
 bool isKnownElsewhere(Tree &Files, const MisspeltVariable &Suspect) {
+  // A word that its file has in other places too is meant.
+  const std::string Own = textOf(Files, Suspect.Use.Where.File).lower();
+  const std::vector<std::string> Right = wordsOf(Suspect.Meant);
+  for (const std::string &Part : wordsOf(Suspect.Name))
+    if (!llvm::is_contained(Right, Part) && !placesOf(Own, Part).empty())
+      return true;
   return llvm::any_of(Files.files(), [&](StringRef Path) {
     const bool IsBuildCode = Path.ends_with(".txt") ||
                              Path.contains(".cmake") || Path.ends_with(".in");

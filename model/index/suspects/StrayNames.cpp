@@ -120,14 +120,13 @@ bool StrayNames::isInFamily(Name Word) const {
          2 * Family.Undeclared > Family.Declared;
 }
 
-/// A macro that is not read may paste or quote it, as in `TEST(Pool, Grows)`.
-bool StrayNames::isArgumentOfUnknownMacro(const SourceFile &File,
-                                          uint32_t Position) const {
+/// The macro may paste or quote it, as in `TEST(Pool, Grows)`, or hand it to
+/// one that does.
+static bool isArgumentOfMacro(const SourceFile &File, uint32_t Position) {
   return File.token(Position - 1).is(tok::l_paren, tok::comma) &&
          File.token(Position + 1).is(tok::r_paren, tok::comma) &&
          llvm::any_of(File.leadUpTo(Position), [&](const Token &T) {
            return T.is(tok::identifier) && (&T)[1].is(tok::l_paren) &&
-                  Subject.Code.definitionsOf(T.Word).empty() &&
                   llvm::any_of(prefixOf(T.text()), llvm::isUpper);
          });
 }
@@ -149,9 +148,7 @@ bool StrayNames::looksForeign(const SourceFile &File, uint32_t Position) {
     return true;
   if (File.token(Position - 1).is(tok::period, tok::arrow))
     return false;
-  if (looksLikeMacro(Word) || isInFamily(Word) ||
-      isArgumentOfUnknownMacro(File, Position) ||
-      ByQualifier.lookup(Word).Undeclared > 0)
+  if (looksLikeMacro(Word) || ByQualifier.lookup(Word).Undeclared > 0)
     return true;
   uint32_t First = Position;
   for (; File.token(First - 1).is(tok::coloncolon) &&
@@ -162,7 +159,8 @@ bool StrayNames::looksForeign(const SourceFile &File, uint32_t Position) {
   if (File.token(First - 1).is(tok::coloncolon))
     return true;
   return First == Position &&
-         (opensForeignNamespace(File) ||
+         ((!isDeclared(Word) && isInFamily(Word)) ||
+          isArgumentOfMacro(File, Position) || opensForeignNamespace(File) ||
           llvm::any_of(Subject.names().outline(File).namespacesAt(Position),
                        [&](Name Each) { return Each && !isOwnScope(Each); }));
 }
@@ -186,32 +184,40 @@ bool StrayNames::isUnlikelyIn(Name Word, llvm::ArrayRef<std::string> Unread,
         return opensForeignNamespace(*File);
       }))
     return false;
-  // Any other header may be there for the sake of this one name.
-  return resemblesDeclared(Word) || llvm::all_of(Unread, [&](StringRef Header) {
-           return hasNamesFrom(Header) &&
-                  !Subject.mayHave(llvm::sys::path::filename(Header));
-         });
+  return !lookalikes(Word).empty() || areAccountedFor(Unread);
 }
 
-bool StrayNames::resemblesDeclared(Name Word) {
-  const auto [It, New] = Resembles.try_emplace(Word);
+bool StrayNames::areAccountedFor(llvm::ArrayRef<std::string> Headers) {
+  return llvm::all_of(Headers, [&](StringRef Header) {
+    // The runtimes' further headers have names with no prefix, such as `hexp`.
+    const auto OfSdk = findVendorHeader(Header);
+    return hasNamesFrom(Header) &&
+           !(OfSdk && OfSdk->Libraries.size() == 1 && !OfSdk->OnBoth) &&
+           !Subject.mayHave(llvm::sys::path::filename(Header));
+  });
+}
+
+llvm::ArrayRef<Name> StrayNames::lookalikes(Name Word) {
+  const auto [It, New] = Lookalikes.try_emplace(Word);
   if (!New)
     return It->second;
   const std::vector<std::string> Words = wordsOf(Word->getName());
-  llvm::DenseMap<Name, size_t> Shared;
+  llvm::MapVector<Name, size_t> Shared;
   for (const std::string &Part : Words)
     if (const auto Others = ByWord.find(Part); Others != ByWord.end())
       for (const Name Other : Others->second)
-        Shared[Other] += Other != Word;
-  return It->second = llvm::any_of(Shared, [&](const auto &Each) {
-           const auto [Other, Count] = Each;
-           const size_t Own = wordsOf(Other->getName()).size();
-           // One word is added, dropped or changed, and it is not the only one.
-           return (Count + 1 >= std::max(Words.size(), Own) &&
-                   Count >= std::min<size_t>(2, Words.size())) ||
-                  (Other != Word && Word->getLength() >= ShortestMisspelt &&
-                   isOneEditApart(Word->getName(), Other->getName()));
-         });
+        ++Shared[Other];
+  for (const auto &[Other, Count] : Shared) {
+    // One word is added, dropped or changed, and it is not the only one.
+    const bool SharesWords =
+        Count >= std::min<size_t>(2, Words.size()) &&
+        Count + 1 >= std::max(Words.size(), wordsOf(Other->getName()).size());
+    if (Other != Word &&
+        (SharesWords || (Word->getLength() >= ShortestMisspelt &&
+                         isOneEditApart(Word->getName(), Other->getName()))))
+      It->second.push_back(Other);
+  }
+  return It->second;
 }
 
 } // namespace everyflag

@@ -39,8 +39,11 @@ public:
   /// \p Unread, the unread headers of a unit that consists of \p Files.
   bool isUnlikelyIn(Name Word, llvm::ArrayRef<std::string> Unread,
                     llvm::ArrayRef<const SourceFile *> Files);
-  /// Whether a declared name has most of its words, or nearly its letters.
-  bool resemblesDeclared(Name Word);
+  /// Whether each of \p Headers has names in the project that are spelt like
+  /// it. Any other may be there for the sake of one odd name.
+  bool areAccountedFor(llvm::ArrayRef<std::string> Headers);
+  /// The declared names that have most of its words, or nearly its letters.
+  llvm::ArrayRef<Name> lookalikes(Name Word);
 
 private:
   void addDeclarations(const SourceFile &File);
@@ -48,8 +51,6 @@ private:
   bool opensForeignNamespace(const SourceFile &File);
   /// Whether some name that the project uses is named after \p Header.
   bool hasNamesFrom(llvm::StringRef Header);
-  bool isArgumentOfUnknownMacro(const SourceFile &File,
-                                uint32_t Position) const;
 
   /// How many names of some kind the project declares, and how many it does
   /// not.
@@ -65,7 +66,7 @@ private:
   /// The declared names by each of their words.
   llvm::StringMap<std::vector<Name>> ByWord;
   llvm::DenseMap<const SourceFile *, bool> OpensForeign;
-  llvm::DenseMap<Name, bool> Resembles;
+  std::map<Name, std::vector<Name>> Lookalikes;
   llvm::StringMap<bool> HasNames;
 };
 

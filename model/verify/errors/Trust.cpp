@@ -47,8 +47,8 @@ public:
   ErrorJudge(Project &Subject, ForeignNames &Foreign, IndexedBuild &Build,
              const Compilation &Unit, const Configuration &Values,
              const AffectedCode *Changed)
-      : Subject(Subject), Names(Subject.names()), Changed(Changed),
-        Foreign(Foreign), Holds(Build.Index.logic(), Values),
+      : Subject(Subject), Build(Build), Names(Subject.names()),
+        Changed(Changed), Foreign(Foreign), Holds(Build.Index.logic(), Values),
         Unread(unreadHeaders(Build.Index, Unit, Values)) {
     for (const auto &[V, When] : Unit.visits())
       if (Holds(When)) {
@@ -139,7 +139,8 @@ private:
       return false;
     const auto All = Names.declarers(Word);
     return E.Kind == ErrorKind::Undeclared
-               ? All.empty() && !isStandardName(Word->getName())
+               ? All.empty() && E.Sought != Lookup::InStd &&
+                     !isStandardName(Word->getName())
                : E.Kind == ErrorKind::WrongArity &&
                      llvm::all_of(All, [&](const Declarer *D) {
                        return isCompiled(*D) ||
@@ -232,6 +233,12 @@ private:
   bool isStray(const Surroundings &At, Name Word) {
     if (At.File.token(At.Position).Word != Word || isCompiledSomewhere(Word))
       return false;
+    // An earlier mention that did not fail may be a declaration that Clang
+    // lost.
+    for (uint32_t P = At.Function ? At.Function->Begin : At.Begin;
+         P < At.Position; ++P)
+      if (At.File.Code[P].Word == Word && DoubtfulBodies.contains(At.Function))
+        return false;
     // Such a macro may put the body in a class, as test frameworks do.
     if (At.Function && looksLikeMacro(At.Function->Function) &&
         llvm::isUpper(Word->getName().front()))
@@ -239,9 +246,25 @@ private:
     std::vector<const SourceFile *> Files;
     for (const auto &Each : Live)
       Files.push_back(Each.second->File);
-    return !Foreign.Strays.looksForeign(At.File, At.Position) &&
-           Foreign.Strays.isUnlikelyIn(Word, Unread, Files) &&
-           (!LacksOwnHeader || Foreign.Strays.resemblesDeclared(Word));
+    StrayNames &Strays = Foreign.Strays;
+    if (Strays.looksForeign(At.File, At.Position) ||
+        !Strays.isUnlikelyIn(Word, Unread, Files))
+      return false;
+    return (!LacksOwnHeader && Strays.areAccountedFor(Unread)) ||
+           llvm::any_of(Strays.lookalikes(Word),
+                        [&](Name Other) { return mayBeNewName(Other, At); });
+  }
+
+  /// Whoever renamed it to \p Other compiles that declaration, and not this
+  /// use.
+  bool mayBeNewName(Name Other, const Surroundings &At) {
+    const Cond Used = Build.Index.compiled(
+        &At.File, At.File.armAt(At.File.Code[At.Position].Offset));
+    return llvm::any_of(Names.declarers(Other), [&](const Declarer *D) {
+      return isCompiled(*D) &&
+             Build.compiling().possible(Build.Index.compiled(D->File, D->Arm),
+                                        !Used);
+    });
   }
 
   /// Whether a header of the project declares it outside classes, in any arm.
@@ -350,6 +373,7 @@ private:
   Name name(StringRef Text) const { return Subject.Code.Words.find(Text); }
 
   Project &Subject;
+  IndexedBuild &Build;
   NameIndex &Names;
   const AffectedCode *Changed;
   ForeignNames &Foreign;
