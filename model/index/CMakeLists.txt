@@ -32,6 +32,7 @@ add_library(everyflag_index STATIC
   suspects/MissingHeaders.cpp
   suspects/MisspeltMacros.cpp
   suspects/MisspeltVariables.cpp
+  suspects/Signs.cpp
   suspects/Slips.cpp
   suspects/StrayNames.cpp
   suspects/TranslatedBackEnds.cpp

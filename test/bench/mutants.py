@@ -18,12 +18,12 @@ from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from builds import Build
-from edits import Edit, everyday_edits, original
+from real_build import Build
+from everyday import Edit, everyday_edits, original
 from mutations import Mutation, in_cmake, in_source
 from programs import cpu_seconds, run
 
-FORMS = {"hook": ["--staged"], "deep": ["--deep"], "plain": []}
+FORMS: dict[str, list[str]] = {"hook": ["--staged"], "deep": ["--deep"], "plain": []}
 EVERYDAY = "rename,parameter,type,declaration,include,file"
 OF_CONDITIONS = "narrow,move,swap,source,link"
 # To keep one verdict from taking as long as a whole build.
@@ -132,8 +132,9 @@ def main() -> int:
     source = args.work / "source"
     if not source.exists():
         shutil.copytree(args.project, source, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        author = ["-c", "user.name=a", "-c", "user.email=a@example.com"]
         for command in (["init"], ["add", "--all"], ["commit", "--message=start"]):
-            run("git", "-C", source, "-c", "user.name=a", "-c", "user.email=a@example.com", *command)
+            run("git", "-C", source, *author, *command)
     run("git", "-C", source, "reset", "--hard")
     builds = [Build(source, args.work / f"build{n}", text) for n, text in enumerate(args.config)]
     # The compilers' verdicts are kept, so that another everyflag can be measured without them.

@@ -1,7 +1,5 @@
-// Finds, by tokens alone, the marks that an edit leaves in the arms that its
-// author did not build: a name that nothing declares any more, or only a header
-// that is not included; a call with another number of arguments than any
-// declaration takes; and a member that is restated in another form.
+// Picks the arms that a plain run compiles: those with the likeliest signs of a
+// break (Signs.h).
 //
 // The code that the default options compile is taken to be right. So a name or
 // a call that it has too is no sign, however odd it looks.

@@ -191,8 +191,9 @@ bool StrayNames::areAccountedFor(llvm::ArrayRef<std::string> Headers) {
   return llvm::all_of(Headers, [&](StringRef Header) {
     // The runtimes' further headers have names with no prefix, such as `hexp`.
     const auto OfSdk = findVendorHeader(Header);
+    if (OfSdk && OfSdk->Libraries.size() == 1 && !OfSdk->OnBoth)
+      return false;
     return hasNamesFrom(Header) &&
-           !(OfSdk && OfSdk->Libraries.size() == 1 && !OfSdk->OnBoth) &&
            !Subject.mayHave(llvm::sys::path::filename(Header));
   });
 }

@@ -13,12 +13,18 @@ public:
               SearchScope &Scope)
       : Clang(Clang), Subject(Subject), Build(Build), Scope(Scope),
         L(Build.Index.logic()), Usual(usualConfigurations(Build)),
-        Offered(Build.noSwitches() & usualValues(L, VariableKind::Platform)),
-        Goals(goalsFor(Subject, Build, Scope.Sites,
-                       Scope.Before ? Always : Offered,
-                       Scope.Before != nullptr)) {}
+        Offered(Build.noSwitches() & usualValues(L, VariableKind::Platform)) {}
 
   SearchResult run() {
+    auto [All, WithUnreadConfig] =
+        goalsFor(Subject, Build, Scope.Sites, Scope.Before ? Always : Offered,
+                 Scope.Before != nullptr);
+    Goals = std::move(All);
+    for (const Site *Each : WithUnreadConfig)
+      if (Doubted.insert(Each->File).second)
+        Found.Unjudged.push_back(
+            {Each->File, 0,
+             "how this build writes its config header is not known"});
     std::vector<Question> Questions;
     for (const auto [Index, Each] : llvm::enumerate(Goals))
       Questions.push_back(

@@ -34,8 +34,7 @@ public:
     OneVendor = !(Standing.back() & Standing.end()[-2]);
   }
 
-  std::vector<Goal> run(llvm::ArrayRef<Site> Sites, Cond Farthest,
-                        bool WithWarnings) {
+  GoalList run(llvm::ArrayRef<Site> Sites, Cond Farthest, bool WithWarnings) {
     std::vector<Goal> Later;
     for (const Site &Each : Sites) {
       if (!Build.Index.claims(Each.File) ||
@@ -71,12 +70,13 @@ public:
     llvm::stable_sort(
         Found, [](const Goal &A, const Goal &B) { return A.For < B.For; });
     llvm::append_range(Found, Later);
-    return std::move(Found);
+    return {std::move(Found), std::move(WithUnreadConfig)};
   }
 
 private:
   std::vector<Goal> chooseUnits(const Site &At, Cond Within, bool OnlyOne) {
     std::vector<Goal> Chosen;
+    bool HasUnreadConfig = false;
     // By the kind of compiler, and by what the arm's test comes to in the unit.
     std::map<std::tuple<bool, bool, uint32_t>, Cond> Covered;
     for (const bool InUse : {true, false})
@@ -90,14 +90,19 @@ private:
         Cond &Done =
             Covered[{Command.IsC, (Command.Nvcc | Command.Hipcc).isFalse(),
                      Arm.literal()}];
-        if (!S.possible((R.When & Arm) - Done, Within) ||
-            hasUnreadConfig(*R.Unit))
+        if (!S.possible((R.When & Arm) - Done, Within))
           continue;
+        if (hasUnreadConfig(*R.Unit)) {
+          HasUnreadConfig = true;
+          continue;
+        }
         Done |= R.When;
         Chosen.push_back(goalFor(At, R, Within));
         if (OnlyOne)
           return Chosen;
       }
+    if (Chosen.empty() && HasUnreadConfig)
+      WithUnreadConfig.push_back(&At);
     return Chosen;
   }
 
@@ -235,13 +240,14 @@ private:
   Presence InUnit;
   llvm::DenseSet<std::pair<const SourceFile *, uint32_t>> Asked;
   std::vector<Goal> Found;
+  std::vector<const Site *> WithUnreadConfig;
 };
 
 } // namespace
 
-std::vector<Goal> goalsFor(Project &Subject, IndexedBuild &Build,
-                           llvm::ArrayRef<Site> Sites, Cond Farthest,
-                           bool WithWarnings) {
+GoalList goalsFor(Project &Subject, IndexedBuild &Build,
+                  llvm::ArrayRef<Site> Sites, Cond Farthest,
+                  bool WithWarnings) {
   return GoalFinder(Subject, Build).run(Sites, Farthest, WithWarnings);
 }
 

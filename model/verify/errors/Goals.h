@@ -25,6 +25,13 @@ struct Goal {
   bool Instantiates = false;
 };
 
+struct GoalList {
+  std::vector<Goal> All;
+  /// The arms that only units have whose config header is not read. All of such
+  /// a unit's features would seem off.
+  std::vector<const Site *> WithUnreadConfig;
+};
+
 /// The usual platform, with no macro defined by hand and the unknowns as they
 /// usually are. The compiler is of its usual version, like the Clang that
 /// parses.
@@ -34,9 +41,8 @@ Cond usualConfigurations(IndexedBuild &Build);
 /// arm gets as few units as will show it to each kind of compiler. An arm that
 /// no usual configuration has gets one goal within \p Farthest, after the rest.
 /// \p WithWarnings adds the configurations in which warnings are errors.
-std::vector<Goal> goalsFor(Project &Subject, IndexedBuild &Build,
-                           llvm::ArrayRef<Site> Sites, Cond Farthest,
-                           bool WithWarnings);
+GoalList goalsFor(Project &Subject, IndexedBuild &Build,
+                  llvm::ArrayRef<Site> Sites, Cond Farthest, bool WithWarnings);
 
 } // namespace everyflag
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from builds import Build
+from real_build import Build
 from words import Word, words_of
 
 OTHER_NUMBER = {"int": "long", "size_t": "unsigned", "int64_t": "int", "bool": "int",
@@ -117,7 +117,7 @@ class Author:
                 yield self.edit("type", at, partial(replaced, retyped), left)
         if sum(word.declares and bool(HEADER.search(f.name)) for f, word in seen) == 1 and (
                 moved := moved_out(at, seen)):
-            yield self.edit("declaration", at, partial(dict, moved), left)
+            yield self.edit("declaration", at, moved.copy, left)
 
     def tidied_includes(self) -> Iterator[Edit]:
         """Drops an include whose names only the unseen code still needs."""
@@ -179,7 +179,7 @@ class Author:
                          (caller, end, end, "\nint addedCount(void);\n"
                           "int twiceAdded(void) { return 2 * addedCount(); }\n")],
                         {new: "int addedCount(void) { return 1; }\n"})
-                    yield Edit("file", caller, 1, own.name, partial(dict, texts), self.own,
+                    yield Edit("file", caller, 1, own.name, texts.copy, self.own,
                                [self.victim], [caller], "addedCount", [caller])
 
 
@@ -197,8 +197,10 @@ def with_parameter(seen: list[Found]) -> Texts:
         if word.brackets:
             start, end = word.brackets
             new = "int /*flags*/" if word.declares else "0"
-            is_empty = original(file)[start:end].strip() in ("", "void")
-            changes.append((file, start, end, new) if is_empty else (file, start, start, new + ", "))
+            if original(file)[start:end].strip() in ("", "void"):
+                changes.append((file, start, end, new))
+            else:
+                changes.append((file, start, start, new + ", "))
     return replaced(changes)
 
 
@@ -227,9 +229,10 @@ def with_own_type(at: Found, seen: list[Found]) -> list[Replacement]:
     if not numbers or not include:
         return []
     index, old = numbers[0]
+    number = "long" if old.endswith("_t") else old
     changes = [(home, include.end(), include.end(),
-                f"struct Amount {{ long n; explicit Amount(long n) : n(n) {{}}\n"
-                f"  operator {'long' if old.endswith('_t') else old}() const {{ return n; }} }};\n")]
+                "struct Amount { long n; explicit Amount(long n) : n(n) {}\n"
+                f"  operator {number}() const {{ return n; }} }};\n")]
     for file, word in seen:
         for start, end in arguments(file, word)[index:][:1] if word.brackets else []:
             text = original(file)[start:end]
