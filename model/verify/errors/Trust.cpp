@@ -214,9 +214,10 @@ private:
                                                           : Trust::Sound;
     }
     // After an error Clang may skip a declaration, or misplace a whole block.
-    // And the project may have its own name for what an unread header has.
-    if (((AnyDoubtful || HasUnread) && isCompiledSomewhere(Word)) ||
-        (AnyDoubtful && isLocal(Word, At)))
+    if (AnyDoubtful && (isCompiledSomewhere(Word) || isLocal(Word, At)))
+      return Trust::IfNew;
+    // The project may have the name of an unread header's function for its own.
+    if (HasUnread && isCompiledSomewhere(Word) && !isInScope(Word, At))
       return Trust::IfNew;
     if (HasUnread && Foreign.Strays.isPolyfill(Word))
       return Trust::StandIn;
@@ -247,8 +248,15 @@ private:
     for (const auto &Each : Live)
       Files.push_back(Each.second->File);
     StrayNames &Strays = Foreign.Strays;
-    if (Strays.looksForeign(At.File, At.Position) ||
-        !Strays.isUnlikelyIn(Word, Unread, Files))
+    if (Strays.looksForeign(At.File, At.Position))
+      return false;
+    // Only a header of its own adds to one of the project's namespaces.
+    if (At.File.token(At.Position - 1).is(tok::coloncolon) && !LacksOwnHeader &&
+        llvm::none_of(Unread, [&](StringRef Header) {
+          return isNamedAfter(At.File.token(At.Position - 2).text(), Header);
+        }))
+      return Strays.isUnlikelyIn(Word, {}, Files);
+    if (!Strays.isUnlikelyIn(Word, Unread, Files))
       return false;
     return (!LacksOwnHeader && Strays.areAccountedFor(Unread)) ||
            llvm::any_of(Strays.lookalikes(Word),
@@ -274,6 +282,17 @@ private:
              return D->File && !D->Define && D->In == Scope::Namespace &&
                     fileTypeOf(D->File->Path) == FileType::Header &&
                     Subject.isWanted(*D->File);
+           });
+  }
+
+  /// Whether a plain use here would find it, had it been declared in time.
+  bool isInScope(Name Word, const Surroundings &At) {
+    return !At.File.token(At.Position - 1).is(tok::coloncolon) &&
+           llvm::any_of(Names.declarers(Word), [&](const Declarer *D) {
+             return isCompiled(*D) && D->In == Scope::Namespace &&
+                    (!D->Owner ||
+                     llvm::is_contained(At.Shape.namespacesAt(At.Position),
+                                        D->Owner));
            });
   }
 
