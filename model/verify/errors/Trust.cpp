@@ -329,6 +329,15 @@ private:
            });
   }
 
+  /// Whether it is at a braced initialiser, or at a macro that may have one.
+  bool hasBraces(const Surroundings &At) const {
+    const Token &T = At.File.token(At.Position);
+    return T.is(tok::l_brace) ||
+           At.File.token(At.Position + 1).is(tok::l_brace) ||
+           (T.is(tok::identifier) &&
+            !Subject.Code.definitionsOf(T.Word).empty());
+  }
+
   /// What it gets from the earlier errors that it may follow from.
   std::optional<Trust> inheritedBy(const CompileError &E,
                                    const Surroundings &At) {
@@ -337,10 +346,11 @@ private:
       if (const auto It = Spoilt.find(Key); Key && It != Spoilt.end())
         Result = std::min(Result.value_or(Trust::Sound), It->second);
     };
-    // An unknown name in the arguments leaves their number, and other names,
-    // as they are.
+    // An unknown name in a call's arguments leaves their number, and other
+    // names, as they are. In braces, an instance of a template loses it.
     const bool StandsAlone =
-        E.Kind == ErrorKind::Undeclared || E.Kind == ErrorKind::WrongArity;
+        E.Kind == ErrorKind::Undeclared ||
+        (E.Kind == ErrorKind::WrongArity && !hasBraces(At));
     if (!StandsAlone) {
       Consider(SpoiltStatements, &At.File.token(At.Begin));
       for (const Token &T : At.statement())
