@@ -17,6 +17,7 @@ add_library(everyflag_checks OBJECT
   compile/MissingAliases.cpp
   compile/MissingHeaders.cpp
   compile/Redeclarations.cpp
+  compile/SdkCalls.cpp
   compile/WholeArms.cpp
   device/Devices.cpp
   device/SetDeviceFixedOrdinal.cpp
@@ -35,6 +36,7 @@ add_library(everyflag_checks OBJECT
   link/MissingPackageDependency.cpp
   port/Foreign.cpp
   port/KernelInHostFile.cpp
+  port/MissingSdkInclude.cpp
   port/NeedlessDriverHeader.cpp
   port/RemovedApi.cpp
   port/UntranslatedHeader.cpp

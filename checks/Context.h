@@ -34,6 +34,8 @@ public:
   /// Whether `--deep` was given, and whether it then looks only at the changed
   /// files.
   bool Deep = false, OnlyChangedFiles = false;
+  /// The SDKs that `--sdk` asks about.
+  std::vector<Vendor> MovesTo;
   /// If two revisions are compared: what the change affects, and a way to the
   /// project as it was, which gives null if that cannot be read.
   const AffectedCode *Changed = nullptr;

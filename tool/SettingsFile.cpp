@@ -2,6 +2,7 @@
 
 #include "checks/Check.h"
 #include "model/build/Machine.h"
+#include "model/packages/Releases.h"
 #include "tool/Workspace.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/FileSystem.h"
@@ -203,17 +204,10 @@ private:
 
   /// "12" stands for the first release of 12, or with \p Last for the last.
   static int64_t release(const toml::node &Node, Vendor V, bool Last) {
-    std::vector<std::string> Names;
-    std::vector<int64_t> Named;
-    for (const auto [Index, R] : llvm::enumerate(releases(V))) {
-      Names.push_back(std::to_string(R.Major) + "." + std::to_string(R.Minor));
-      if (StringRef(Names.back() + ".").starts_with(text(Node) + "."))
-        Named.push_back(Index);
-    }
-    if (Named.empty())
-      refuse(Node, "this has to be a release from " + Names.front() + " to " +
-                       Names.back());
-    return Last ? Named.back() : Named.front();
+    auto Named = releasesNamed(V, text(Node));
+    if (!Named)
+      refuse(Node, llvm::toString(Named.takeError()));
+    return Last ? Named->Newest : Named->Oldest;
   }
 
   void sdk(const toml::node &Section, Vendor V) {

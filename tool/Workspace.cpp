@@ -2,7 +2,9 @@
 
 #include "matrix/run/Toolchains.h"
 #include "model/build/PackedBuild.h"
+#include "model/build/SdkMove.h"
 #include "model/build/database/Database.h"
+#include "model/packages/Releases.h"
 #include "model/support/Archive.h"
 #include "model/support/ResultCache.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,6 +25,29 @@ Workspace::Workspace(const std::string &Root, std::vector<std::string> Paths,
                      const DiskEdits &Edited)
     : Files(editedDisk(Edited), Root), Paths(std::move(Paths)) {}
 
+/// Puts the release that \p Text names in place of those of the settings.
+static llvm::Error moveTo(StringRef Text, Workspace &Space) {
+  const auto [Sdk, Number] = Text.split(':');
+  if (Number.empty() || (Sdk != "cuda" && Sdk != "rocm"))
+    return llvm::createStringError("--sdk=" + Text +
+                                   ": write cuda:RELEASE or rocm:RELEASE");
+  const Vendor V = Sdk == "cuda" ? Vendor::Nvidia : Vendor::Amd;
+  auto Named = releasesNamed(V, Number);
+  if (!Named)
+    return llvm::createStringError("--sdk=" + Text + ": " +
+                                   llvm::toString(Named.takeError()));
+  if (llvm::is_contained(Space.MovesTo, V))
+    return llvm::createStringError("--sdk names " + Sdk + " twice");
+  Space.MovesTo.push_back(V);
+  Space.Saved.Stated.Sdks[static_cast<size_t>(V)] = {Named->Oldest,
+                                                     Named->Newest};
+  // The list is to be whole, whatever the project has accepted or turned off.
+  Space.Saved.Checks = {"-*", "removed-api"};
+  Space.Saved.Baseline.clear();
+  Space.Saved.MinChecked.reset();
+  return llvm::Error::success();
+}
+
 llvm::Expected<std::unique_ptr<Workspace>>
 Workspace::survey(const std::string &Root, std::vector<std::string> Paths,
                   const Arguments &Args, const DiskEdits &Edited) {
@@ -33,6 +58,9 @@ Workspace::survey(const std::string &Root, std::vector<std::string> Paths,
     return Problem;
   if (llvm::Error Problem = applyLimits(Result->Saved.Limits, Args))
     return Problem;
+  for (const std::string &Text : Args.Sdks)
+    if (llvm::Error Problem = moveTo(Text, *Result))
+      return Problem;
   for (const std::string &Text :
        llvm::concat<const std::string>(Result->Saved.Excludes, Args.Excludes)) {
     StringRef Pattern = StringRef(Text).rtrim('/');
@@ -132,9 +160,13 @@ llvm::Error Workspace::readBuilds(const Arguments &Args, const Cache &Kept) {
     if (Build.System == Chosen.System)
       for (const auto &Entry : Chosen.Values)
         Build.Pinned.insert(*Pinned.find(Entry.first));
+    for (const Vendor V : MovesTo)
+      liftRefusal(Build, V,
+                  Saved.Stated.Sdks[static_cast<size_t>(V)].Newest.value_or(0));
     if (!assume(Build, Saved.Stated, Pinned))
       return llvm::createStringError(
-          shown(joinPath(Files.root(), SettingsName)) +
+          (MovesTo.empty() ? shown(joinPath(Files.root(), SettingsName))
+                           : "--sdk") +
           " leaves no valid configuration of " + shown(Build.File));
   }
   // The settings may be for the options of a build that was not read.

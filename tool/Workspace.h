@@ -35,6 +35,8 @@ public:
   Tree Files;
   std::vector<std::string> Paths;
   ProjectSettings Saved;
+  /// The SDKs that `--sdk` asks about.
+  std::vector<Vendor> MovesTo;
   std::vector<BuildModel> Builds;
   std::vector<Unchecked> Skipped;
 

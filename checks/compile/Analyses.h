@@ -23,6 +23,7 @@ void checkRedeclarations(Context &C, IndexedBuild &Build,
                          const SourceFile &File);
 void checkMissingHeaders(Context &C, IndexedBuild &Build);
 void checkMissingAliases(Context &C, IndexedBuild &Build);
+void checkSdkCalls(Context &C, IndexedBuild &Build, const SourceFile &File);
 void checkWholeArms(Context &C);
 
 } // namespace everyflag

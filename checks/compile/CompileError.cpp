@@ -9,6 +9,8 @@ void run(Context &C) {
     checkAbsentFiles(C, *Build);
     checkMissingAliases(C, *Build);
     C.forEachFile(*Build, [&](const SourceFile &File) {
+      if (Build->Index.claims(&File) && C.Subject.isAffected(File))
+        checkSdkCalls(C, *Build, File);
       if (Build->Index.claims(&File) && File.Arms.size() > 1 &&
           !File.Template && C.Subject.isAffected(File)) {
         checkBrackets(C, *Build, File);

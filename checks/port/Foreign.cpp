@@ -64,16 +64,17 @@ void verifyForeignNames(
     Context &C, IndexedBuild &Build, const SourceFile &File,
     llvm::function_ref<bool(const Mention &)> Wanted,
     const std::function<void(const Mention &, Evidence)> &Report) {
-  std::set<std::pair<uint32_t, Name>> Asked;
+  std::set<std::tuple<uint32_t, Name, uint32_t>> Asked;
   std::map<std::tuple<uint32_t, Vendor, uint32_t>, std::optional<Evidence>>
       ByArm;
   for (const Mention &M : C.Subject.mentions(File)) {
     const Vendor Owner = M.Row->vendor();
     if (M.Row->Library.ends_with("ccl") || !Wanted(M) ||
-        !Asked.emplace(M.Arm, M.At->Word).second ||
         !mayBeForeign(Build, File, M.Arm, Owner))
       continue;
-    const Cond Plain = !whereAliased(Build.Index, M.At->Word);
+    const Cond Plain = whereMeant(Build.Index, M);
+    if (!Asked.emplace(M.Arm, M.Word, Plain.literal()).second)
+      continue;
     const auto [It, New] = ByArm.try_emplace({M.Arm, Owner, Plain.literal()});
     if (New)
       It->second = findForeignArm(Build, File, M.Arm, Owner, Plain);
@@ -81,7 +82,7 @@ void verifyForeignNames(
     if (Proof && !C.dropIfUncertain(foreignSuspect(File, M), *Proof))
       C.verify(
           foreignSuspect(File, M), *Proof,
-          undeclaredName(C.Subject.names(), {File, *M.At}),
+          undeclaredName(C.Subject.names(), {File, M}),
           [&M, Report](Evidence Shown, const Answer &) {
             Shown.doubtUnreadHeaders();
             Report(M, std::move(Shown));

@@ -24,7 +24,8 @@ public:
     }
     std::set<std::pair<uint32_t, Name>> Tried;
     for (const Mention &M : C.Subject.mentions(File))
-      if (M.Row->vendor() == Vendor::Nvidia &&
+      // hipify translates a pasted name where its macro is defined, if at all.
+      if (M.Row->vendor() == Vendor::Nvidia && M.Through.empty() &&
           hipNameFor(M.Row->Name) != M.Row->Name &&
           (Tried.emplace(M.Arm, M.At->Word).second ||
            (IsReported && C.isWatched(File))))

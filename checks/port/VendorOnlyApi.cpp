@@ -67,7 +67,7 @@ void run(Context &C) {
   const bool Aliases = portsByAliases(C.Subject.Code);
   // In a project of aliases, a name with a counterpart lacks only one more.
   const auto Wanted = [&](const Mention &M) {
-    return C.Subject.Code.definitionsOf(M.At->Word).empty() &&
+    return C.Subject.Code.definitionsOf(M.Word).empty() &&
            (!Aliases || M.Row->Counterpart.empty());
   };
   C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {

@@ -14,6 +14,7 @@ add_library(everyflag_build STATIC
   Options.cpp
   PackedBuild.cpp
   Reading.cpp
+  SdkMove.cpp
   Symbols.cpp
   Unread.cpp
   Warnings.cpp

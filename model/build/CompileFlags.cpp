@@ -1,5 +1,6 @@
 #include "model/build/CompileFlags.h"
 
+#include "model/packages/Releases.h"
 #include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -59,6 +60,7 @@ enum class Argument : uint8_t {
   Include,
   Standard,
   Language,
+  Architecture,
   Ignored
 };
 
@@ -68,7 +70,7 @@ struct FlagWithArgument {
   bool Joinable = true;
 };
 
-constexpr std::array<FlagWithArgument, 25> FlagsWithArguments{{
+constexpr std::array<FlagWithArgument, 26> FlagsWithArguments{{
     {"-D", Argument::Define},
     {"/D", Argument::Define, false},
     {"-U", Argument::Undefine},
@@ -87,9 +89,10 @@ constexpr std::array<FlagWithArgument, 25> FlagsWithArguments{{
     {"-MF", Argument::Ignored},
     {"-MT", Argument::Ignored},
     {"-ccbin", Argument::Ignored},
-    {"-arch", Argument::Ignored},
-    {"-gencode", Argument::Ignored},
-    {"--generate-code", Argument::Ignored},
+    {"-arch", Argument::Architecture},
+    {"-gencode", Argument::Architecture},
+    {"--generate-code", Argument::Architecture},
+    {"--gpu-architecture", Argument::Architecture},
     {"-cudart", Argument::Ignored},
     {"-Xlinker", Argument::Ignored},
     {"-Xptxas", Argument::Ignored},
@@ -121,6 +124,7 @@ static void take(Reading &R, Argument Takes, Cond When, StringRef Text,
     if (Text == "cu" || Text == "cuda" || Text == "hip")
       (Text == "hip" ? Out.Hipcc : Out.Nvcc) |= When;
     break;
+  case Argument::Architecture:
   case Argument::Ignored:
     R.Syms.noteUse(Text, [](Usage &U) { U.Pasted = true; });
     break;
@@ -134,6 +138,14 @@ static bool isNvccOnly(StringRef Flag) {
       "ptxas-options|rdc|relocatable-device-code|maxrregcount|ccbin|"
       "default-stream|forward-unknown-to-host|use_fast_math)");
   return Flag.starts_with("-") && Pattern.match(Flag);
+}
+
+/// Keeps the word after `-arch` or `-gencode` as if it were joined to the flag.
+static void noteArchitecture(Cond When, StringRef Word, Flags &Out) {
+  const std::string Joined =
+      (Word.starts_with("arch=") ? "-gencode=" : "-arch=") + Word.str();
+  if (isNvccOnly(Joined))
+    Out.NvccOnly.push_back({When, Joined});
 }
 
 /// nvcc's `-Werror` takes the kind of warning as the next word.
@@ -161,8 +173,11 @@ Value readFlags(Reading &R, const Value &Words, StringRef Folder, Flags &Out) {
   for (const auto &[When, Word] : Words) {
     Cond Free = When;
     for (auto &[Takes, Since] : Waiting) {
-      if (R.possible(When & Since))
+      if (R.possible(When & Since)) {
         take(R, Takes, When & Since, Word, Folder, Out);
+        if (Takes == Argument::Architecture)
+          noteArchitecture(When & Since, Word, Out);
+      }
       Free = Free - Since;
       Since = Since - When;
     }
@@ -171,6 +186,10 @@ Value readFlags(Reading &R, const Value &Words, StringRef Folder, Flags &Out) {
       continue;
     if (isNvccOnly(Word))
       Out.NvccOnly.push_back({Free, Word});
+    else if (const Cond ToNvcc = Free & Out.Nvcc; !ToNvcc.isFalse() &&
+                                                  Word.starts_with("-") &&
+                                                  !droppedIn(Word).empty())
+      Out.NvccOnly.push_back({ToNvcc, Word});
     StringRef Text = Word;
     if (Text.consume_front("-Xcompiler") ||
         Text.consume_front("--compiler-options"))

@@ -18,9 +18,14 @@ add_library(everyflag_index STATIC
   preprocessor/Number.cpp
   preprocessor/Predefined.cpp
   preprocessor/Walker.cpp
+  sdk/ConstantUses.cpp
+  sdk/DroppedFlags.cpp
+  sdk/ImplicitHeaders.cpp
   sdk/Mentions.cpp
+  sdk/PastedNames.cpp
   sdk/SdkUse.cpp
   sdk/VersionedApi.cpp
+  sdk/VersionedUses.cpp
   suspects/AbsentFiles.cpp
   suspects/BreakSigns.cpp
   suspects/Clashes.cpp

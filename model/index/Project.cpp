@@ -1,6 +1,7 @@
 #include "model/index/Project.h"
 
 #include "model/build/Machine.h"
+#include "model/index/sdk/PastedNames.h"
 #include "model/logic/Witness.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
@@ -188,9 +189,11 @@ bool Project::isWanted(const SourceFile &File, const IndexedBuild &Build) {
 }
 
 llvm::ArrayRef<Mention> Project::mentions(const SourceFile &File) {
+  if (!Pasted)
+    Pasted = std::make_shared<PastedNames>(Code);
   const auto [It, New] = Mentions.try_emplace(&File);
   if (New)
-    It->second = findMentions(File, names());
+    It->second = findMentions(File, names(), *Pasted);
   return It->second;
 }
 

@@ -104,6 +104,7 @@ private:
   std::function<bool(llvm::StringRef)> Wanted;
   llvm::DenseMap<const SourceFile *, bool> WantedFiles;
   std::unique_ptr<NameIndex> Names;
+  std::shared_ptr<PastedNames> Pasted;
   std::map<const SourceFile *, std::vector<Mention>> Mentions;
   /// By file name, the paths that some build makes; an empty one for a
   /// template.

@@ -10,27 +10,35 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-extern const char ApiTable[];
+extern const char ApiTable[], TemplateTable[], ChangeTable[];
 
 StringRef sdkName(Vendor V) { return V == Vendor::Nvidia ? "CUDA" : "HIP"; }
 
 Vendor ApiName::vendor() const {
-  return Library.starts_with("hip") || Library == "rccl" ? Vendor::Amd
-                                                         : Vendor::Nvidia;
+  return Library.starts_with("hip") || Library.starts_with("roc") ||
+                 Library == "rccl"
+             ? Vendor::Amd
+             : Vendor::Nvidia;
+}
+
+bool ApiName::isDeclaration() const {
+  return !llvm::is_contained(
+      {"form", "argument", "constant", "scoped", "header", "flag"}, Kind);
 }
 
 llvm::ArrayRef<ApiName> apiNames() {
   static const std::vector<ApiName> Rows = [] {
     std::vector<ApiName> Result;
-    for (StringRef Line : llvm::drop_begin(llvm::split(ApiTable, '\n'))) {
-      ApiName Row;
-      for (StringRef *Field :
-           {&Row.Library, &Row.Kind, &Row.Name, &Row.Owner, &Row.Type,
-            &Row.After, &Row.Removed, &Row.Counterpart})
-        std::tie(*Field, Line) = Line.split('\t');
-      if (!Row.Name.empty())
-        Result.push_back(Row);
-    }
+    for (const char *Table : {ApiTable, TemplateTable, ChangeTable})
+      for (StringRef Line : llvm::drop_begin(llvm::split(Table, '\n'))) {
+        ApiName Row;
+        for (StringRef *Field :
+             {&Row.Library, &Row.Kind, &Row.Name, &Row.Owner, &Row.Type,
+              &Row.After, &Row.Removed, &Row.Counterpart, &Row.Counts})
+          std::tie(*Field, Line) = Line.split('\t');
+        if (!Row.Name.empty())
+          Result.push_back(Row);
+      }
     return Result;
   }();
   return Rows;
@@ -40,7 +48,7 @@ const ApiName *findApiName(StringRef Name) {
   static const llvm::StringMap<const ApiName *> ByName = [] {
     llvm::StringMap<const ApiName *> Result;
     for (const ApiName &Row : apiNames())
-      if (Row.Kind != "field" && Row.Kind != "form")
+      if (Row.Kind != "field" && Row.isDeclaration())
         Result.try_emplace(Row.Name, &Row);
     return Result;
   }();
@@ -59,6 +67,19 @@ llvm::ArrayRef<const ApiName *> findVersionedNames(StringRef Name) {
   if (It == ByName.end())
     return {};
   return It->second;
+}
+
+bool startsApiName(StringRef Text) {
+  static const std::vector<StringRef> Sorted = [] {
+    std::vector<StringRef> Result;
+    for (const ApiName &Row : apiNames())
+      if (Row.Kind != "field" && Row.isDeclaration())
+        Result.push_back(Row.Name);
+    llvm::sort(Result);
+    return Result;
+  }();
+  const auto Next = llvm::upper_bound(Sorted, Text);
+  return Next != Sorted.end() && Next->starts_with(Text);
 }
 
 std::optional<Vendor> vendorOfName(StringRef Name) {
@@ -177,8 +198,8 @@ static std::vector<Release> upTo(std::initializer_list<Release> LastOfMajor) {
 }
 
 llvm::ArrayRef<Release> releases(Vendor V) {
-  static const std::vector<Release> Cuda = upTo({{11, 8}, {12, 9}, {13, 1}});
-  static const std::vector<Release> Rocm = upTo({{5, 7}, {6, 4}, {7, 1}});
+  static const std::vector<Release> Cuda = upTo({{11, 8}, {12, 9}, {13, 2}});
+  static const std::vector<Release> Rocm = upTo({{5, 7}, {6, 4}, {7, 2}});
   return V == Vendor::Nvidia ? Cuda : Rocm;
 }
 

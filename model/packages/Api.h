@@ -18,7 +18,18 @@ inline Vendor otherThan(Vendor V) {
 /// `CUDA` or `HIP`.
 llvm::StringRef sdkName(Vendor V);
 
-/// One row of api.tsv.
+/// One row of api.tsv, templates.tsv or changes.tsv.
+///
+/// Most kinds declare a name. The others are ways to use one, and have a row
+/// only if some releases refuse them:
+///
+///   form          a call with as many arguments as Owner says
+///   argument      with Owner `4:3` and Type `number>struct`, a call whose
+///                 third of four arguments is a number where a struct is wanted
+///   constant      a use in a constant expression
+///   scoped        the name in the namespace Owner; or a macro, with no Owner
+///   header        an `#include`
+///   flag          a flag of nvcc, or an architecture such as `sm_70`
 struct ApiName {
   llvm::StringRef Library, Kind, Name, Owner, Type;
   /// The last release known to lack it before it came, and the first after it
@@ -26,16 +37,22 @@ struct ApiName {
   llvm::StringRef After, Removed;
   /// The other vendor's name for it.
   llvm::StringRef Counterpart;
+  /// For a function, the least and the most arguments that any release takes,
+  /// as in `3-5`; empty if that is not known.
+  llvm::StringRef Counts;
 
   Vendor vendor() const;
+  bool isDeclaration() const;
 };
 
 llvm::ArrayRef<ApiName> apiNames();
 /// The row for a function, type, enumerator or macro.
 const ApiName *findApiName(llvm::StringRef Name);
-/// The rows of this name, for fields and forms of calls too, that some releases
-/// lack.
+/// The rows of this name, of all kinds, that some releases lack.
 llvm::ArrayRef<const ApiName *> findVersionedNames(llvm::StringRef Name);
+/// Whether the name of some function, type, enumerator or macro starts with
+/// \p Text and goes on.
+bool startsApiName(llvm::StringRef Text);
 
 /// Whose name this is, by the table or else by the prefixes that the vendors
 /// use. The table does not have every library or release.

@@ -42,7 +42,7 @@ std::string declareLibrary(StringRef Library,
                            llvm::function_ref<bool(StringRef)> Wanted) {
   std::vector<const ApiName *> Rows;
   for (const ApiName &Row : apiNames())
-    if (Row.Library == Library && Row.Kind != "form")
+    if (Row.Library == Library && Row.isDeclaration())
       Rows.push_back(&Row);
   const llvm::StringSet<> Needed = neededNames(Rows, Wanted);
 

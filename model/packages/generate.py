@@ -1,15 +1,18 @@
 #!/usr/bin/env python3
-"""Prints api.tsv: the names in the vendors' headers, and the releases that have them."""
+"""Writes the tables of what the vendors' headers have, and of the releases that have it."""
 
 import argparse
 import json
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from namespaces import contents_of
+from signatures import Overload, calls_of, overloads_in
 
 Node = dict[str, Any]
 
@@ -21,14 +24,25 @@ class Library(NamedTuple):
     after: str = ""
     # Otherwise its names are the words of its headers that match this.
     words: str = ""
+    # The header that adds the overloads for C++, if that is another.
+    overloads: str = ""
 
 
 class Row(NamedTuple):
     kind: str
     name: str
-    # The struct or enum of a field or enumerator; for a form of a call, its count of arguments.
+    # Api.h says what these two hold for each kind.
     owner: str
     type: str
+
+
+class Entry(NamedTuple):
+    library: str
+    row: Row
+    # The last release before it came, and the first one after it went.
+    after: str
+    removed: str
+    counts: str = ""
 
 
 Key = tuple[str, ...]
@@ -37,17 +51,21 @@ Rows = dict[Key, Row]
 STANDARD = "stddef.h stdint.h stdlib.h string.h limits.h stdbool.h"
 MATH = ["blas", "fft", "rand", "sparse", "solver"]
 CUDA_LIBRARIES = [
-    Library("cudart", "cuda_runtime_api.h", f"{STANDARD} vector_types.h"),
+    Library("cudart", "cuda_runtime_api.h", f"{STANDARD} vector_types.h", "", "cuda_runtime.h"),
     Library("cuda", "cuda.h", f"{STANDARD} cuda_runtime_api.h"),
-    Library("nccl", "nccl.h", f"{STANDARD} cuda_runtime.h cuda_fp16.h"),
     Library("nvml", "nvml.h", words="nvml[A-Z]|NVML_"),
     *(Library(f"cu{m}", f"cu{m}*.h", words=f"cu{m}(?!Lt)[A-Z]|CU{m.upper()}_") for m in MATH),
 ]
 ROCM_LIBRARIES = [
     Library("hip", "hip/hip_runtime_api.h", f"{STANDARD} hip/hip_vector_types.h"),
     Library("rccl", "rccl/rccl.h", words="nccl[A-Z]|NCCL_"),
-    *(Library(f"hip{m}", f"hip{m}/**/*.h", words=f"hip{m}[A-Z]|HIP{m.upper()}_") for m in MATH),
+    *(Library(f"hip{m}", f"hip{m}*/**/*.h", words=f"hip{m}[A-Z]|HIP{m.upper()}_") for m in MATH),
 ]
+NCCL = Library("nccl", "nccl.h", f"{STANDARD} cuda_runtime.h cuda_fp16.h")
+# The libraries of templates, with their folders.
+CUDA_TEMPLATES = {"thrust": "thrust", "cub": "cub", "libcu++": "cuda"}
+ROCM_TEMPLATES = {"rocthrust": "thrust", "hipcub": "hipcub"}
+PRIVATE_HEADER = re.compile(r"/_|/(detail|agent|backend|system|dispatch|specializations)/|\.in$")
 COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
 PUBLIC_MACRO = re.compile(r"cuda|cu[A-Z]|CU|hip[A-Z]|HIP_|nccl|NCCL_")
 LONGEST_MACRO = 40
@@ -102,8 +120,6 @@ def declaration_rows(command: list[str], headers: str) -> Iterator[Row]:
         elif node["kind"] == "FunctionDecl":
             result = type_of(node, last_tag).partition("(")[0].strip()
             yield Row("function", node["name"], "", result)
-            count = sum(child["kind"] == "ParmVarDecl" for child in node.get("inner", []))
-            yield Row("form", node["name"], str(count), "")
 
 
 def macros(command: list[str], headers: str) -> dict[str, str]:
@@ -118,7 +134,7 @@ def declared_rows(command: list[str], library: Library) -> Iterator[Row]:
     for row in declaration_rows(command, headers):
         if row not in seen and not BUILT_IN.match(row.owner or row.name):
             seen.add(row)
-            if row.kind in ("function", "form"):
+            if row.kind == "function":
                 functions.setdefault(row.name, []).append(row)
             yield row
     inherited = macros(command, library.after)
@@ -132,7 +148,7 @@ def declared_rows(command: list[str], library: Library) -> Iterator[Row]:
             yield Row("macro", name, "", body if len(body) <= LONGEST_MACRO else "0")
 
 
-def code_of(paths: Iterator[Path]) -> str:
+def code_of(paths: Iterable[Path]) -> str:
     return "\n".join(COMMENT.sub(" ", p.read_text(errors="replace")) for p in sorted(paths))
 
 
@@ -150,6 +166,9 @@ def worded_rows(folder: Path, library: Library) -> Iterator[Row]:
 class Release(NamedTuple):
     version: tuple[int, int]
     folder: Path
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self.version))
 
 
 def release_in(folder: Path) -> Release:
@@ -175,7 +194,7 @@ def plain(tag: str) -> str:
 
 
 def identity(row: Row) -> Key:
-    if row.kind in ("field", "form"):
+    if row.kind == "field":
         return row.kind, row.name, plain(row.owner)
     return (
         ("tag", plain(row.name)) if row.kind in ("enum", "struct", "union") else ("name", row.name)
@@ -206,11 +225,57 @@ def merged(samples: list[Rows]) -> list[Row]:
     return sorted(ordered, key=lambda row: row.kind == "macro")
 
 
-def history(
-    clang: str, library: Library, releases: list[Release]
-) -> Iterator[tuple[Row, str, str]]:
-    """Each row, with the last release before it came and the first one after it went."""
-    releases = [release for release in releases if any(release.folder.glob(library.header))]
+def overloads_of(
+    clang: str, library: Library, folder: Path, rows: Rows
+) -> dict[str, list[Overload]]:
+    """Under the names that programs use too, without a _v2."""
+    header = library.overloads or library.header
+    if library.words:
+        code = code_of(folder.glob(header))
+        aliases = re.findall(r"#\s*define\s+(\w+)\s+(\w+)\s*$", code, re.M)
+    elif (folder / header).exists():
+        command = [clang, f"-isystem{folder}"]
+        as_gpu_code = "-x c++ -D__CUDACC__ -D__HIP__ -D__NV_NO_HOST_COMPILER_CHECK"
+        code = run_clang(command, header, "-E", "-P", *as_gpu_code.split())
+        bodies = macros(command, library.header).items()
+        aliases = [(name, re.sub(r"^\w+\((\w+)\)$", r"\1", body)) for name, body in bodies]
+    else:
+        return {}
+    tags = {r.name: f"{r.kind} {r.name}" for r in rows.values() if identity(r)[0] == "tag"}
+    typedefs = {r.name: r.type for r in rows.values() if r.kind == "typedef"}
+    found = overloads_in(code, tags | typedefs)
+    for name, meaning in aliases:
+        if name != meaning and meaning in found:
+            found[name] = found.get(name, []) + found[meaning]
+    return found
+
+
+def bounds(answers: Iterable[tuple[object, bool | None]]) -> tuple[str, str]:
+    """The releases just before and after those that say True. Those that say None are skipped."""
+    known = [(str(release), has) for release, has in answers if has is not None]
+    having = [index for index, (_, has) in enumerate(known) if has]
+    first, last = having[0], having[-1]
+    return known[first - 1][0] if first else "", known[last + 1][0] if known[last + 1:] else ""
+
+
+def call_entries(
+    library: Library, name: str, samples: list[tuple[Release, list[Overload]]]
+) -> Iterator[Entry]:
+    """The calls of a function that only some of its releases take."""
+    calls = calls_of([each for _, overloads in samples for each in overloads])
+    for (kind, owner, given), test in sorted(calls.items()):
+        after, removed = bounds((release, test(overloads)) for release, overloads in samples)
+        # Of a library that is read by its words, the types are not known.
+        if not (after or removed) or (kind == "argument" and library.words):
+            continue
+        if kind == "argument":
+            count, place = map(int, owner.split(":"))
+            refusing = next(each for release, each in samples if str(release) == (removed or after))
+            given += ">" + next(each.classes[place - 1] for each in refusing if each.takes(count))
+        yield Entry(library.name, Row(kind, name, owner, given), after, removed)
+
+
+def history(clang: str, library: Library, releases: list[Release]) -> Iterator[Entry]:
     samples = [
         {
             identity(row): row
@@ -222,75 +287,142 @@ def history(
         }
         for _, folder in releases
     ]
+    overloads = [overloads_of(clang, library, r.folder, rows) for r, rows in zip(releases, samples)]
 
     def lacking(index: int, row: Row) -> str:
         if not 0 <= index < len(releases):
             return ""
-        (major, minor), folder = releases[index]
         if row.kind == "field":
             # It may only have been renamed with its struct, or be in one with no name.
             unnamed = re.search(r"_\d+$", row.owner)
             moved = bool(unnamed) or ("tag", plain(row.owner)) not in samples[index]
         else:
-            moved = row.kind != "form" and row.name in words_in(folder)
-        return "" if moved else f"{major}.{minor}"
+            moved = row.name in words_in(releases[index].folder)
+        return "" if moved else str(releases[index])
 
     for row in merged(samples):
         having = [index for index, rows in enumerate(samples) if identity(row) in rows]
-        after, removed = lacking(having[0] - 1, row), lacking(having[-1] + 1, row)
-        # Only the driver has no overloads or default arguments that could keep an old form.
-        changed = removed and library.name == "cuda" and ("name", row.name) in samples[-1]
-        if row.kind != "form" or changed:
-            yield row, after, removed
+        entry = Entry(library.name, row, lacking(having[0] - 1, row), lacking(having[-1] + 1, row))
+        calls = [(r, found[row.name]) for r, found in zip(releases, overloads) if row.name in found]
+        if row.kind != "function" or not calls:
+            yield entry
+            continue
+        every = [each for _, some in calls for each in some]
+        least, most = min(e.least for e in every), max(len(e.classes) for e in every)
+        yield entry._replace(counts=f"{least}-{most}")
+        yield from call_entries(library, row.name, calls)
+
+
+def nccl_history(clang: str, cuda: Path, headers: list[Path]) -> Iterator[Entry]:
+    """NCCL has releases of its own. Clang reads the newest, and the others are dated by words."""
+    texts = {}
+    for path in headers:
+        number = dict(re.findall(r"#define NCCL_(\w+)\s+(\d+)", path.read_text()))
+        texts[tuple(int(number[part]) for part in ("MAJOR", "MINOR", "PATCH"))] = path
+    words = {
+        ".".join(map(str, version)): set(re.findall(r"\w+", code_of([path])))
+        for version, path in sorted(texts.items())
+    }
+    newest = NCCL._replace(header=str(texts[max(texts)].resolve()))
+    rows = {identity(row): row for row in declared_rows([clang, f"-isystem{cuda}"], newest)}
+    for row in merged([rows]):
+        answers = [(version, row.name in each) for version, each in words.items()]
+        dated = row.kind != "field" and answers[-1][1]
+        yield Entry(NCCL.name, row, bounds(answers)[0] if dated else "", "")
+
+
+def template_folder(release: Release, name: str) -> Path:
+    """CUDA 13 keeps them one folder down."""
+    inner = release.folder / "cccl" / name
+    return inner if inner.is_dir() else release.folder / name
+
+
+def template_history(library: str, name: str, releases: list[Release]) -> Iterator[Entry]:
+    """Only what some releases lack."""
+    folders = {release: template_folder(release, name) for release in releases}
+    contents = {release: contents_of(folder) for release, folder in folders.items()}
+    headers = {
+        release: {str(p.relative_to(folder.parent)) for p in folder.rglob("*") if p.is_file()}
+        for release, folder in folders.items()
+    }
+    for scope, word in sorted(set().union(*(each.declared for each in contents.values()))):
+        if scope.split("::")[0] == name or (not scope and word.lower().startswith(name)):
+            span = bounds((r, (scope, word) in each.possible) for r, each in contents.items())
+            if any(span):
+                yield Entry(library, Row("scoped", word, scope, ""), *span)
+    for header in sorted(set().union(*headers.values())):
+        span = bounds((release, header in each) for release, each in headers.items())
+        if any(span) and not PRIVATE_HEADER.search(header):
+            yield Entry(library, Row("header", header, "", ""), *span)
 
 
 def counterparts(hipify: Path) -> dict[str, str]:
     """From the vendor's own table of translations: HIP's name for each of CUDA's."""
-    entries = re.findall(
-        r'\{"([\w./]+)",\s*\{"([\w./]+)",([^}]*)\}', code_of(hipify.glob("CUDA2HIP*.cpp"))
-    )
-    return {
-        cuda: hip
-        for cuda, hip, flags in entries
-        if "UNSUPPORTED" not in flags.replace("ROC_UNSUPPORTED", "")
-    }
+    parts = re.findall(r"^sub (?:simple|experimental)Subst.*?^}", hipify.read_text(), re.M | re.S)
+    return dict(re.findall(r'subst\("(\w+)", "(\w+)"', "".join(parts)))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cuda", nargs="+", type=Path, required=True, help="include folders")
-    parser.add_argument("--rocm", nargs="+", type=Path, required=True, help="include folders")
-    parser.add_argument("--hipify", type=Path, required=True, help="the src folder of HIPIFY")
-    parser.add_argument("--clang", default="clang-22")
-    args = parser.parse_args()
-    table = [
-        (library, *entry)
-        for libraries, folders in ((CUDA_LIBRARIES, args.cuda), (ROCM_LIBRARIES, args.rocm))
-        for library in libraries
-        for entry in history(args.clang, library, sorted(map(release_in, folders)))
-    ]
-    amd = {row.name for library, row, *_ in table if library in ROCM_LIBRARIES}
-    twins = counterparts(args.hipify)
+def twins_of(table: list[Entry], hipify: Path) -> dict[tuple[str, str], str]:
+    """By library and name, in both directions."""
+    of_amd = {library.name for library in ROCM_LIBRARIES}
+    amd = {entry.row.name for entry in table if entry.library in of_amd}
+    twins = counterparts(hipify)
     for library, row, *_ in table:
         guess = re.sub(
             "^CU(DA_)?",
             "HIP_" if row.name[:3] in ("CU_", "CUD") else "HIP",
             re.sub("^cu(da)?", "hip", row.name),
         )
-        if library in CUDA_LIBRARIES and guess in amd:
+        if library not in of_amd and guess in amd:
             twins.setdefault(row.name, guess)
-    back = {
-        hip: cuda
-        for cuda, hip in sorted(twins.items(), key=lambda pair: pair[0].startswith("cuda"))
+    gone = {entry.row.name for entry in table if entry.removed and entry.row.kind == "function"}
+    # Of several names for one of HIP's, the last counts: a current one, and the runtime's.
+    ranked = sorted(twins, key=lambda cuda: (cuda not in gone, cuda.startswith("cuda")))
+    back = {twins[cuda]: cuda for cuda in ranked}
+    return {
+        (library, row.name): (back if library in of_amd else twins).get(row.name, "")
+        for library, row, *_ in table
     }
-    print("library", *Row._fields, "after", "removed", "counterpart", sep="\t")
-    for library, row, after, removed in table:
-        twin = (
-            ""
-            if row.kind in ("field", "form")
-            else (twins if library in CUDA_LIBRARIES else back).get(row.name, "")
-        )
-        print("\t".join([library.name, *row, after, removed, twin]).rstrip())
+
+
+def write_table(path: Path, table: list[Entry], twins: dict[tuple[str, str], str]) -> None:
+    lines = [["library", *Row._fields, "after", "removed", "counterpart", "counts"]]
+    for library, row, after, removed, counts in table:
+        named = row.kind not in ("field", "form", "argument")
+        twin = twins.get((library, row.name), "") if named else ""
+        lines.append([library, *row, after, removed, twin, counts])
+    path.write_text("".join("\t".join(line).rstrip() + "\n" for line in lines))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cuda", nargs="+", type=Path, required=True, help="include folders")
+    parser.add_argument("--rocm", nargs="+", type=Path, required=True, help="include folders")
+    parser.add_argument("--nccl", nargs="+", type=Path, required=True, help="copies of nccl.h")
+    parser.add_argument("--hipify", type=Path, required=True, help="the script hipify-perl")
+    parser.add_argument("--clang", default="clang-22")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="a folder")
+    args = parser.parse_args()
+    cuda, rocm = (sorted(map(release_in, folders)) for folders in (args.cuda, args.rocm))
+    names: list[Entry] = []
+    templates: list[Entry] = []
+    read: dict[str, list[Release]] = {}
+    for libraries, folders, releases in (
+        (CUDA_LIBRARIES, CUDA_TEMPLATES, cuda),
+        (ROCM_LIBRARIES, ROCM_TEMPLATES, rocm),
+    ):
+        for library in libraries:
+            read[library.name] = [r for r in releases if any(r.folder.glob(library.header))]
+            names += history(args.clang, library, read[library.name])
+        if releases is cuda:
+            names += nccl_history(args.clang, cuda[-1].folder, args.nccl)
+        for name, folder in folders.items():
+            read[name] = [r for r in releases if template_folder(r, folder).is_dir()]
+            templates += template_history(name, folder, read[name])
+    write_table(args.out / "api.tsv", names, twins_of(names, args.hipify))
+    write_table(args.out / "templates.tsv", templates, {})
+    lines = [f"{name}\t{' '.join(map(str, releases))}\n" for name, releases in read.items()]
+    (args.out / "releases.tsv").write_text("library\tread from\n" + "".join(lines))
 
 
 if __name__ == "__main__":

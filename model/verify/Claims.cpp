@@ -220,19 +220,21 @@ ClaimPtr unusedName(NameIndex &Names, const NameInFile &Declaration) {
       });
 }
 
-ClaimPtr usedField(NameIndex &Names, const NameInFile &Use,
-                   const ApiName &Field) {
+ClaimPtr usedAs(NameIndex &Names, const NameInFile &Use, const ApiName &Row) {
   return std::make_shared<SimpleClaim>(
       [&Names, Use](ParseInput &Input) {
-        Input.Extractors.insert(Extractor::of<versionedFields>());
+        Input.Extractors.insert(Extractor::of<versionedUses>());
         watchInBodies(Input, Names, Use);
       },
-      [Use, &Field](const ParseResult &Result) {
-        for (const Reference &R : Result.extracted<versionedFields>())
-          if (&R.row() == &Field && R.File == Use.File->Path &&
+      [Use, &Row](const ParseResult &Result) {
+        for (const Reference &R : Result.extracted<versionedUses>())
+          if (&R.row() == &Row && R.File == Use.File->Path &&
               R.Offset == Use.Offsets.front())
             return confirmedAt(Use, R.Offset);
-        return judgeByFate(Result, Use, "it is a member of another type");
+        return judgeByFate(Result, Use,
+                           Row.Kind == "field"
+                               ? "it is a member of another type"
+                               : "the argument is of another type");
       });
 }
 
@@ -303,7 +305,7 @@ ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
       if (Subject.isWanted(*R.In->File))
         for (const Mention &M : Subject.mentions(*R.In->File))
           if (M.Row->Library == Library && M.Row->Kind == "function")
-            Visit(watched({*R.In->File, *M.At}, M.At->Offset));
+            Visit(watched({*R.In->File, M}, M.At->Offset));
   };
   return std::make_shared<SimpleClaim>(
       [ForEachCall](ParseInput &Input) {

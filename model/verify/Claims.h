@@ -21,6 +21,8 @@ struct NameInFile {
       : File(&File), Word(Word), Offsets(std::move(Offsets)) {}
   NameInFile(const SourceFile &File, const Token &At)
       : NameInFile(File, At.Word, {At.Offset}) {}
+  NameInFile(const SourceFile &File, const Mention &M)
+      : NameInFile(File, M.Word, {M.At->Offset}) {}
 };
 
 /// Lookup finds nothing for one of the uses. If \p MayBeMacro, any error after
@@ -41,9 +43,9 @@ ClaimPtr unbalancedBrackets(const SourceFile &File, bool HasControl);
 ClaimPtr unusedName(NameIndex &Names, const NameInFile &Declaration);
 inline constexpr llvm::StringLiteral SomeCompilersOnly = "some compilers";
 
-/// The name is this field of an SDK's struct.
-ClaimPtr usedField(NameIndex &Names, const NameInFile &Use,
-                   const ApiName &Field);
+/// The name is this field of an SDK's struct, or is called with this kind of
+/// argument.
+ClaimPtr usedAs(NameIndex &Names, const NameInFile &Use, const ApiName &Row);
 
 /// The unit's object file needs the function or variable that is named here, of
 /// the class or namespace \p Owner. The detail is its signature.

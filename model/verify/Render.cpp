@@ -36,7 +36,9 @@ bool isUnread(const BuildModel &Build, const Header &H) {
 
 /// The project may also paste it together, as `cuda##name` does.
 bool mayUse(const Tokenizer &Words, StringRef Word) {
-  const StringRef Prefix = Word.take_while(llvm::isLower);
+  const StringRef Prefix = llvm::isLower(Word.front())
+                               ? Word.take_while(llvm::isLower)
+                               : Word.take_front(Word.find('_') + 1);
   return Words.hasSeen(Word) || (Words.hasSeen(Prefix) &&
                                  Words.hasSeen(Word.drop_front(Prefix.size())));
 }

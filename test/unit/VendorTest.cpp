@@ -1,6 +1,7 @@
 #include "model/device/Vocabulary.h"
 #include "model/packages/Api.h"
 #include "model/packages/Declarations.h"
+#include "model/packages/Releases.h"
 #include "model/verify/Parse.h"
 #include <gmock/gmock.h>
 
@@ -23,6 +24,21 @@ TEST(Vendor, KnowsCounterpartsAndReleases) {
   ASSERT_EQ(findVersionedNames("memoryClockRate").size(), 1U);
   EXPECT_EQ(findVersionedNames("memoryClockRate")[0]->Owner, "cudaDeviceProp");
   EXPECT_TRUE(findVersionedNames("memoryBusWidth").empty());
+}
+
+TEST(Vendor, RenamesLeadToNamesThatAreStillThere) {
+  size_t Renames = 0;
+  for (const ApiName &Row : apiNames()) {
+    const auto New = replacementFor(Row);
+    if (!New || !New->IsRename || Row.Kind != "function")
+      continue;
+    ++Renames;
+    const ApiName *Target = findApiName(New->Text);
+    ASSERT_TRUE(Target) << New->Text.str();
+    EXPECT_EQ(Target->Removed, "") << New->Text.str();
+    EXPECT_NE(Row.Removed, "") << Row.Name.str();
+  }
+  EXPECT_GT(Renames, 10U);
 }
 
 TEST(Vendor, TellsHostKindsFromDeviceKinds) {

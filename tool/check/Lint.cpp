@@ -2,6 +2,7 @@
 
 #include "checks/Context.h"
 #include "checks/Triage.h"
+#include "model/packages/Releases.h"
 #include "model/support/ResultCache.h"
 #include "tool/JsonText.h"
 #include "tool/check/Records.h"
@@ -102,6 +103,24 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
   return Result;
 }
 
+/// Says so if the tables have the headers of none of the releases asked for.
+static void noteUnreadReleases(Workspace &Space) {
+  for (const Vendor V : {Vendor::Nvidia, Vendor::Amd}) {
+    const auto [Oldest, Newest] =
+        Space.Saved.Stated.Sdks[static_cast<size_t>(V)];
+    const llvm::ArrayRef<Release> Asked =
+        releases(V)
+            .take_front(Newest.value_or(INT32_MAX) + 1)
+            .drop_front(Oldest.value_or(0));
+    if (llvm::none_of(Asked, [&](Release R) { return wasRead(V, R); }))
+      Space.Skipped.push_back({{Space.Files.root()},
+                               (sdkName(V) + " " + nameOf(Asked.back()) +
+                                " is unknown, but for what the releases before "
+                                "and after it agree on")
+                                   .str()});
+  }
+}
+
 std::unique_ptr<Project> Linter::index(Workspace &Space) {
   return std::make_unique<Project>(
       Space.Files, std::move(Space.Builds),
@@ -139,6 +158,8 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
           {{joinPath(Space.Files.root(), SettingsName)},
            "there is no folder " + Folder + ", so its headers are not read"});
 
+  noteUnreadReleases(Space);
+
   Steps.begin("index the sources");
   const std::unique_ptr<Project> Indexed = index(Space);
   Project &Subject = *Indexed;
@@ -151,6 +172,7 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
   Context Start(Subject, Clang);
   Start.Deep = Start.Clang.IsExhaustive = Args.Deep;
   Start.OnlyChangedFiles = Args.OnlyChangedFiles;
+  Start.MovesTo = Space.MovesTo;
   Start.Clang.Watched = More.Watched;
   Start.ShowsNotes = [&](const Check &C) {
     const auto Set = Space.Saved.Severities.find(C.Id.str());
@@ -182,7 +204,7 @@ llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
       Kept, Space.Files,
       Watched ? pack("report", Space.Paths, Args.Build, Args.Preset, Args.Pins,
                      Args.Excludes, Args.Checks, Args.Pedantic, Args.Deep,
-                     Args.OnlyChangedFiles)
+                     Args.OnlyChangedFiles, Args.Sdks)
               : "");
   Report Result;
   if (const auto Bytes = Earlier.load()) {

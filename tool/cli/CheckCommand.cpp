@@ -65,8 +65,8 @@ public:
     if (!Found)
       return Found.takeError();
 
-    const bool AllConfigurations =
-        Args.Pins.empty() && Args.Preset.empty() && Args.Build.empty();
+    const bool AllConfigurations = Args.Pins.empty() && Args.Sdks.empty() &&
+                                   Args.Preset.empty() && Args.Build.empty();
     const auto WasSought = [&](const FindingKey &M) {
       return AllConfigurations && !Compares &&
              llvm::is_contained(Paths, Root) && isWithin(Root, M.File) &&

@@ -90,6 +90,10 @@ public:
               return Text.empty() ? "name a revision" : "";
             })
             ->excludes(Fix, Diff, Accept, Staged);
+    list(Check, "--sdk", Args.Sdks, "SDK:RELEASE",
+         "List what breaks with this release, such as cuda:13 or rocm:7")
+        ->delimiter(',')
+        ->excludes(Accept);
     Check
         .add_option(
             "--hook", Args.Hook,

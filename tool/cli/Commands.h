@@ -16,7 +16,7 @@ struct Arguments {
   std::string Build, Database, Preset;
   /// Whether the other builds need only be found.
   bool OnlyFirstBuild = false;
-  std::vector<std::string> Pins, Excludes, Checks, Limits;
+  std::vector<std::string> Pins, Excludes, Checks, Limits, Sdks;
   std::string Format = "text";
   unsigned Jobs = 0;
   bool Pedantic = false, Deep = false, Stats = false, NoCache = false;

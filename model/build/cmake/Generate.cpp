@@ -216,6 +216,10 @@ private:
                 present(T.Own.lookup("GPU_LANGUAGE"))),
           true, Out);
     addWords(collect("COMPILE_OPTIONS", Language), false, Out);
+    if (Language == "CUDA")
+      for (const Element &E : R.narrow(T.Own.lookup("CUDA_ARCHITECTURES")))
+        Out.NvccOnly.push_back(
+            {E.When, "-arch=sm_" + StringRef(E.Text).split('-').first.str()});
     appendUnder(Out.Warnings, literal("-Werror"),
                 I.isTrue(T.Own.lookup("COMPILE_WARNING_AS_ERROR")));
     for (const Element &E : collect("PRECOMPILE_HEADERS", Language))

@@ -71,7 +71,7 @@ static Handler addTarget(bool Compiles, StringRef Language = "") {
       Add("GPU_LANGUAGE", literal(Language));
       for (const std::string Property :
            {"COMPILE_WARNING_AS_ERROR", "CXX_STANDARD", "CUDA_STANDARD",
-            "HIP_STANDARD", "CUDA_RUNTIME_LIBRARY"})
+            "HIP_STANDARD", "CUDA_RUNTIME_LIBRARY", "CUDA_ARCHITECTURES"})
         Add(Property, I.Vars.get("CMAKE_" + Property));
     });
   };

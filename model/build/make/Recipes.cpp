@@ -71,6 +71,20 @@ static void subMake(Reader &M, std::string Folder,
   makeGoals(Child, Goals);
 }
 
+/// Adds what hipcc runs where HIP_PLATFORM is `nvidia`.
+static void addHipOnNvidia(Reader &M, Value &Program, Value &Arguments) {
+  const Cond Hipcc = anyElement(Program, [&](StringRef Word) {
+    return Cond(StringRef(M.R.Syms.display(Word)).contains("hipcc"));
+  });
+  if (Hipcc.isFalse() || !M.Vars.All.contains("HIP_PLATFORM"))
+    return;
+  const Cond Nvidia =
+      Hipcc & M.R.equal(M.valueOf("HIP_PLATFORM"), literal("nvidia"));
+  appendUnder(Program, literal("nvcc"), Nvidia);
+  for (const StringRef Flag : {"-x=cu", "-D__HIP_PLATFORM_NVIDIA__", "-lcuda"})
+    appendUnder(Arguments, literal(Flag), Nvidia);
+}
+
 static void readCommand(Reader &M, StringRef Target, std::string &Folder,
                         Value Words) {
   static const NamePattern Prefix(
@@ -106,8 +120,10 @@ static void readCommand(Reader &M, StringRef Target, std::string &Folder,
   M.when(anyElement(Program,
                     [&](StringRef Word) { return Cond(isCompiler(R, Word)); }),
          [&] {
-           readCompileCommand(R, Target, Folder, Program, Arguments, M.Unread);
-           readLink(M, Target, Program, Arguments);
+           Value Programs = Program, All = Arguments;
+           addHipOnNvidia(M, Programs, All);
+           readCompileCommand(R, Target, Folder, Programs, All, M.Unread);
+           readLink(M, Target, Programs, All);
          });
   M.when(Is("ar") | Is("gcc-ar") | Is("llvm-ar"),
          [&] { readLink(M, Target, {}, Arguments); });

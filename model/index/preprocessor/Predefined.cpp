@@ -186,6 +186,28 @@ constexpr StringRef ForeignNames =
     "__OPENCL_VERSION__ __OBJC__ __ASSEMBLER__ __INTELLISENSE__ "
     "__clang_analyzer__ DOXYGEN SWIG";
 
+/// nvcc defines these for flags that are not followed, or tells more of itself
+/// with them.
+constexpr StringRef OtherNvccNames =
+    "__CUDACC_RDC__ __CUDACC_EWP__ __CUDACC_DEBUG__ __CUDACC_VER_BUILD__ "
+    "__CUDACC_RELAXED_CONSTEXPR__ __CUDACC_EXTENDED_LAMBDA__ "
+    "__CUDA_ARCH_LIST__ __CUDA_ARCH_SPECIFIC__ __CUDA_ARCH_FAMILY_SPECIFIC__ "
+    "__NVCC_DIAG_PRAGMA_SUPPORT__";
+
+/// With their usual values.
+constexpr std::array<std::pair<StringRef, int64_t>, 4> NcclMacros{
+    {{"NCCL_MAJOR", 2},
+     {"NCCL_MINOR", 28},
+     {"NCCL_PATCH", 0},
+     {"NCCL_VERSION_CODE", 22800}}};
+
+Number ncclValue(Logic &L, StringRef Macro) {
+  return opaque(L, (Macro + " of nccl.h").str(), VariableKind::Version,
+                llvm::find_if(NcclMacros, [&](const auto &Each) {
+                  return Each.first == Macro;
+                })->second);
+}
+
 const llvm::StringMap<const Row *> &rowsByName() {
   static const llvm::StringMap<const Row *> Rows = [] {
     llvm::StringMap<const Row *> Result;
@@ -213,6 +235,7 @@ llvm::ArrayRef<StringRef> predefinedNames() {
   static const std::vector<StringRef> Names = [] {
     std::vector<StringRef> Result(rowsByName().keys().begin(),
                                   rowsByName().keys().end());
+    llvm::append_range(Result, llvm::split(OtherNvccNames, ' '));
     llvm::sort(Result);
     return Result;
   }();
@@ -258,17 +281,18 @@ macrosOfHeader(const VendorHeader &Header, const Flags &Command, Logic &L,
         Result.push_back({R.Names, {When, meaningOf(R, R.Names, M, Pool)}});
   };
   if (llvm::any_of(Header.Libraries,
-                   [](StringRef Name) { return Name.ends_with("ccl"); }))
-    for (const auto &[Macro, Usual] :
-         {std::pair<StringRef, int64_t>("NCCL_MAJOR", 2),
-          {"NCCL_MINOR", 28},
-          {"NCCL_PATCH", 0},
-          {"NCCL_VERSION_CODE", 22800}})
+                   [](StringRef Name) { return Name.ends_with("ccl"); })) {
+    for (const StringRef Macro : llvm::make_first_range(NcclMacros))
       Result.push_back(
           {Macro, {Always, Pool.fromOutside(("header's " + Macro).str(), [&] {
-                     return opaque(L, (Macro + " of nccl.h").str(),
-                                   VariableKind::Version, Usual);
+                     return ncclValue(L, Macro);
                    })}});
+    Result.push_back(
+        {"NCCL_VERSION",
+         {Always,
+          Pool.fromCommand("NCCL_VERSION(X,Y,Z)=((X)<=2&&(Y)<=8?(X)*1000+(Y)*"
+                           "100+(Z):(X)*10000+(Y)*100+(Z))")}});
+  }
   if (Header.Owner == Vendor::Amd) {
     Add(hipRuntime, Always);
     Add(amdPlatform, !M.nvcc());
@@ -276,6 +300,16 @@ macrosOfHeader(const VendorHeader &Header, const Flags &Command, Logic &L,
     Add(Header.Libraries.front() == "cuda" ? cudaDriver : cudaRuntime, Always);
   }
   return Result;
+}
+
+Cond ncclAtMost(Logic &L, int64_t Minor, int64_t Patch) {
+  const auto AtMost = [&](StringRef Macro, int64_t Value) {
+    return !L.atLeast(*ncclValue(L, Macro).front().Var, Value + 1);
+  };
+  const int64_t Code = (Minor <= 8 ? 2000 : 20000) + (Minor * 100) + Patch;
+  return AtMost("NCCL_MAJOR", 2) & AtMost("NCCL_VERSION_CODE", Code) &
+         (AtMost("NCCL_MINOR", Minor - 1) |
+          (AtMost("NCCL_MINOR", Minor) & AtMost("NCCL_PATCH", Patch)));
 }
 
 Cond compiledBy(Vendor V, const Flags &Command, Logic &L) {

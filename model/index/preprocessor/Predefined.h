@@ -38,6 +38,10 @@ llvm::StringRef macroOf(const Variable &V);
 /// foreign variable swaps the compiler, as a user of a header can.
 Cond compiledBy(Vendor V, const Flags &Command, Logic &L);
 
+/// Where the macros of nccl.h are those of the release 2.Minor.Patch or of an
+/// older one.
+Cond ncclAtMost(Logic &L, int64_t Minor, int64_t Patch);
+
 } // namespace everyflag
 
 #endif

@@ -1,15 +1,22 @@
 #include "model/index/sdk/Mentions.h"
 
+#include "model/index/sdk/PastedNames.h"
+
 namespace everyflag {
 
-std::vector<Mention> findMentions(const SourceFile &File, NameIndex &Names) {
+std::vector<Mention> findMentions(const SourceFile &File, NameIndex &Names,
+                                  PastedNames &Pasted) {
   std::vector<Mention> Result;
   const llvm::ArrayRef<Token> Code = File.Code;
+  const Outline &Shape = Names.outline(File);
   for (size_t I = 0; I < Code.size(); ++I) {
-    const ApiName *Row =
-        Code[I].is(tok::identifier) ? findApiName(Code[I].text()) : nullptr;
-    if (!Row || Names.declares(Code[I].Word) ||
-        Names.outline(File).Declares.test(I))
+    if (!Code[I].is(tok::identifier))
+      continue;
+    for (Mention &M : Pasted.at(File, Shape, I))
+      if (!Names.declares(M.Word))
+        Result.push_back(std::move(M));
+    const ApiName *Row = findApiName(Code[I].text());
+    if (!Row || Names.declares(Code[I].Word) || Shape.Declares.test(I))
       continue;
     const bool IsMember = (I > 0 && Code[I - 1].is(tok::period, tok::arrow)) ||
                           (I > 1 && Code[I - 1].is(tok::coloncolon) &&
@@ -37,6 +44,13 @@ Cond whereAliased(const SourceIndex &Index, Name Word) {
       for (const Definition &D : U.Command->Definitions)
         if (D.Name == Word->getName())
           Result |= U.When & D.When;
+  return Result;
+}
+
+Cond whereMeant(const SourceIndex &Index, const Mention &M) {
+  Cond Result = !whereAliased(Index, M.Word);
+  for (const MacroSite &Site : M.Through)
+    Result &= Index.compiled(Site.File, Site.At->Arm);
   return Result;
 }
 

@@ -1,98 +1,127 @@
 #include "model/index/sdk/VersionedApi.h"
 
 #include "model/build/Machine.h"
+#include "model/index/preprocessor/Predefined.h"
+#include "model/packages/Releases.h"
+#include "model/support/NamePattern.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
 
-/// Of the call whose name is at \p Position; nothing if it is no plain call.
-static std::optional<size_t>
-countArguments(const SourceFile &File, const Outline &Shape, size_t Position) {
-  const size_t Open = Position + 1;
-  if (Open >= File.Code.size() || !File.Code[Open].is(tok::l_paren) ||
-      Shape.Closers[Open] == NoIndex ||
-      File.armAt(File.Code[Open].Offset) !=
-          File.armAt(File.Code[Shape.Closers[Open]].Offset))
-    return std::nullopt;
-  size_t Count = 1;
-  for (size_t At = Open + 1; At < Shape.Closers[Open]; ++At) {
-    if (File.Code[At].is(tok::ellipsis) ||
-        File.armAt(File.Code[At].Offset) != File.armAt(File.Code[Open].Offset))
-      return std::nullopt;
-    Count += File.Code[At].is(tok::comma);
-    if (Shape.Closers[At] != NoIndex)
-      At = Shape.Closers[At];
-  }
-  return Count;
-}
-
-std::vector<Mention> findVersionedMentions(Project &Subject,
-                                           const SourceFile &File) {
-  std::vector<Mention> Result;
-  for (const Mention &M : Subject.mentions(File))
-    for (const ApiName *Row : findVersionedNames(M.Row->Name)) {
-      const auto Count =
-          Row->Kind == "form"
-              ? countArguments(File, Subject.names().outline(File),
-                               M.At - File.Code.data())
-              : std::nullopt;
-      // The headers also declare a few names that are not the vendors' own.
-      const bool IsOwn = Row->Name.starts_with_insensitive("cu") ||
-                         Row->Name.starts_with_insensitive("hip") ||
-                         Row->Name.starts_with_insensitive("nvml");
-      if (IsOwn &&
-          (Count ? std::to_string(*Count) == Row->Owner : Row == M.Row))
-        Result.push_back({Row, M.At, M.Arm});
-    }
-  for (size_t I = 1; I < File.Code.size(); ++I) {
-    const Token &T = File.Code[I];
-    if (!File.Code[I - 1].is(tok::period, tok::arrow))
-      continue;
-    for (const ApiName *Row : findVersionedNames(T.text())) {
-      StringRef Type = Row->Owner;
-      Type.consume_back("R0600");
-      Type.consume_back("_st");
-      if (Row->Kind == "field" && Subject.Code.Words.hasSeen(Type))
-        Result.push_back({Row, &T, File.armAt(T.Offset)});
-    }
-  }
-  return Result;
+Cond whereInUse(IndexedBuild &Build, const ApiName &Row) {
+  // Files that no target builds are taken to be for the SDK that they name.
+  if (Build.Model.Units.empty())
+    return Cond(Row.Library != "rocthrust");
+  const SdkUse::Ways &Own = Build.sdks()[Row.vendor()],
+                     &Other = Build.sdks()[otherThan(Row.vendor())];
+  // Both vendors' builds include Thrust's headers, and spell `cub::`.
+  if (Row.Library == "rocthrust")
+    return Own.used() - Other.Attached;
+  if (llvm::is_contained({"thrust", "cub", "libcu++"}, Row.Library))
+    return Own.Attached - Other.used();
+  return Own.used();
 }
 
 /// Where the version is \p Text or, if \p Beyond, the next one; or any later.
 static Cond from(IndexedBuild &Build, Vendor V, StringRef Text, bool Beyond) {
   Logic &L = Build.Index.logic();
-  const VariableId Id = sdkVersion(L, V);
-  const std::vector<std::string> &Names = L.variable(Id).ValueNames;
-  return L.atLeast(Id, llvm::find(Names, Text) - Names.begin() + Beyond);
-}
-
-/// A file that no target builds is taken to be for the SDK that it names.
-static Cond inUse(IndexedBuild &Build, Vendor V) {
-  const Cond Used = Build.sdks()[V].used();
-  return Build.Model.Units.empty() ? Always : Used;
+  return L.atLeast(sdkVersion(L, V), firstRelease(V, Text, Beyond));
 }
 
 Cond whereGone(IndexedBuild &Build, const ApiName &Row) {
-  return Row.Removed.empty()
-             ? Never
-             : inUse(Build, Row.vendor()) &
-                   from(Build, Row.vendor(), Row.Removed, false);
+  return Row.Removed.empty() ? Never
+                             : from(Build, Row.vendor(), Row.Removed, false);
 }
 
-Cond whereNotYet(IndexedBuild &Build, const ApiName &Row) {
-  const Vendor V = Row.vendor();
-  if (Row.After.empty() || Row.Kind == "form" ||
-      !Build.Model.StatesMinimum[static_cast<size_t>(V)])
+static Cond whereNcclLacks(IndexedBuild &Build, const ApiName &Row,
+                           Cond Guard) {
+  // A guard that lets in the oldest release that was read states no minimum.
+  constexpr int64_t OldestMinor = 3;
+  Logic &L = Build.Index.logic();
+  if (Build.compiling().possible(Guard, ncclAtMost(L, OldestMinor, 0)))
     return Never;
-  return inUse(Build, V) - from(Build, V, Row.After, true);
+  const auto [MinorText, PatchText] = Row.After.split('.').second.split('.');
+  int64_t Minor = 0, Patch = 0;
+  llvm::to_integer(MinorText, Minor);
+  llvm::to_integer(PatchText, Patch);
+  return ncclAtMost(L, Minor, Patch);
 }
 
-bool hangsOnOtherVersion(IndexedBuild &Build, Cond C) {
+Cond whereNotYet(IndexedBuild &Build, const ApiName &Row, Cond Guard) {
+  const Vendor V = Row.vendor();
+  if (Row.After.empty())
+    return Never;
+  if (Row.Library == "nccl")
+    return Build.Index.logic().mentions(Guard, VariableKind::Version)
+               ? whereNcclLacks(Build, Row, Guard)
+               : Never;
+  return Build.Model.StatesMinimum[static_cast<size_t>(V)]
+             ? !from(Build, V, Row.After, true)
+             : Never;
+}
+
+bool mayBringOwnCopy(IndexedBuild &Build, const ApiName &Row) {
+  static const NamePattern Cccl(
+      "(cpm|fetchcontent|externalproject|find_package|add_subdirectory)[a-z_]*"
+      "[( _]+(name +)?([^ ]*/)?(cccl|thrust|cub|libcudacxx)([^a-z]|$)",
+      llvm::Regex::IgnoreCase);
+  static const NamePattern Nvtx("nvtx3", llvm::Regex::IgnoreCase);
+  const bool IsCccl =
+      llvm::is_contained({"thrust", "cub", "libcu++"}, Row.Library);
+  if (!IsCccl && Row.Library != "nvtx")
+    return false;
+  return llvm::any_of(Build.Model.FilesRead.keys(), [&](StringRef Path) {
+    const StringRef Text =
+        llvm::expectedToOptional(Build.Index.project().Files.read(Path))
+            .value_or("");
+    return llvm::any_of(llvm::split(Text, '\n'), [&](StringRef Line) {
+      return (IsCccl ? Cccl : Nvtx).match(Line.split('#').first);
+    });
+  });
+}
+
+Cond backEndAsIn(IndexedBuild &Build, const Compilation &Unit, Vendor Owner,
+                 Cond Fault, const Configuration &Example) {
+  static const NamePattern Chooses(
+      "(^|_)(USE|USING|WITH|ENABLED?|HAVE|HAS|BACKEND)_(CUDA|HIP|ROCM)$|"
+      "_ENABLED$");
+  Cond Includes = Never;
+  for (const auto &[V, When] : Unit.visits())
+    for (const Inclusion &I : V->Inclusions)
+      if (I.Found->Kind == HeaderKind::Vendor &&
+          findVendorHeader(I.Found->Path)->Owner == Owner)
+        Includes |= When & I.When;
+  Logic &L = Build.Index.logic();
+  const std::vector<VariableId> Deciding = L.support(Includes);
+  Cond Result = Always;
+  for (const VariableId Id : L.support(Fault)) {
+    const StringRef Macro = macroOf(L.variable(Id));
+    if (L.variable(Id).Kind == VariableKind::Unknown &&
+        !Macro.contains("VERSION") &&
+        (llvm::is_contained(Deciding, Id) ||
+         (vendorOfSwitch(Macro) == Owner && Chooses.match(Macro))))
+      Result &= L.equals(Id, L.valueIn(Example, Id));
+  }
+  return Result;
+}
+
+bool hangsOnOtherVersion(IndexedBuild &Build, const ApiName &Row, Cond Guard,
+                         Cond Given, bool TrustsCompilers) {
   const Logic &L = Build.Index.logic();
-  return llvm::any_of(L.support(C), [&](VariableId Id) {
-    return L.variable(Id).Max == Variable::Unbounded;
+  const std::vector<VariableId> Settled = L.support(Given);
+  return llvm::any_of(L.support(Guard), [&](VariableId Id) {
+    const Variable &V = L.variable(Id);
+    const StringRef Macro = macroOf(V);
+    if (llvm::is_contained(Settled, Id) ||
+        (TrustsCompilers && Macro.starts_with("_")) ||
+        (Row.Library == "nccl" && V.Kind == VariableKind::Version &&
+         Macro.starts_with("NCCL_")))
+      return false;
+    return V.Max == Variable::Unbounded ||
+           (V.Kind == VariableKind::Unknown &&
+            (Macro == Row.Name || findApiName(Macro)));
   });
 }
 

@@ -1,4 +1,4 @@
-// The vendors' names that only some releases have.
+// Where a build has a release of an SDK that refuses a row of the tables.
 
 #ifndef EVERYFLAG_MODEL_INDEX_SDK_VERSIONEDAPI_H
 #define EVERYFLAG_MODEL_INDEX_SDK_VERSIONEDAPI_H
@@ -7,19 +7,30 @@
 
 namespace everyflag {
 
-/// Those in \p File. A field is a guess from its name, which Clang has to
-/// confirm.
-std::vector<Mention> findVersionedMentions(Project &Subject,
-                                           const SourceFile &File);
+/// Where the build takes the row's library from the row's vendor.
+Cond whereInUse(IndexedBuild &Build, const ApiName &Row);
 
-/// Where the build uses a release of the row's SDK from after it was removed.
+/// Where the release of the row's SDK is from after it was removed.
 Cond whereGone(IndexedBuild &Build, const ApiName &Row);
-/// Where it uses one from before it came; never, unless the build states a
-/// minimum.
-Cond whereNotYet(IndexedBuild &Build, const ApiName &Row);
+/// Where it is from before it came; never, unless the build states a minimum.
+/// For NCCL, which has releases of its own, it is \p Guard that has to.
+Cond whereNotYet(IndexedBuild &Build, const ApiName &Row, Cond Guard);
 
-/// Whether \p C tests a number that may be the SDK's version by another name.
-bool hangsOnOtherVersion(IndexedBuild &Build, Cond C);
+/// Whether the build files get a copy of the row's library that need not be the
+/// SDK's, as projects do for CCCL.
+bool mayBringOwnCopy(IndexedBuild &Build, const ApiName &Row);
+
+/// Holds where the unknown macros that choose the back end have the values that
+/// they have in \p Example. Those are named after \p Owner's SDK, or decide
+/// whether \p Unit includes it.
+Cond backEndAsIn(IndexedBuild &Build, const Compilation &Unit, Vendor Owner,
+                 Cond Fault, const Configuration &Example);
+
+/// Whether \p Guard, within \p Given, tests what may be the release of the
+/// row's library by another name: a number, or one of the vendor's macros. With
+/// \p TrustsCompilers, a compiler's own macros are not such.
+bool hangsOnOtherVersion(IndexedBuild &Build, const ApiName &Row, Cond Guard,
+                         Cond Given, bool TrustsCompilers);
 
 } // namespace everyflag
 

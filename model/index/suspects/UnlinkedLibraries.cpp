@@ -82,7 +82,7 @@ std::vector<LinkSuspect> findLinkSuspects(Project &Subject,
       continue;
     for (const Mention &M : Subject.mentions(*File))
       if (M.Row->Kind == "function") {
-        Calls[M.Row->Library][File][M.Arm] |= !whereAliased(Index, M.At->Word);
+        Calls[M.Row->Library][File][M.Arm] |= whereMeant(Index, M);
         FirstOffsets.try_emplace({M.Row->Library, File}, M.At->Offset);
       }
     for (const Token &T : File->Code)

@@ -24,8 +24,8 @@ inline auto fieldsOf(Reference &R) { return std::tie(R.Row, R.File, R.Offset); }
 /// use.
 std::vector<Reference> emittedCalls(clang::ASTContext &Tree);
 
-/// The uses of fields that some releases lack.
-std::vector<Reference> versionedFields(clang::ASTContext &Tree);
+/// The uses of fields, and the kinds of arguments, that some releases refuse.
+std::vector<Reference> versionedUses(clang::ASTContext &Tree);
 
 } // namespace everyflag
 

@@ -1,0 +1,83 @@
+#include "model/index/sdk/ImplicitHeaders.h"
+
+#include "model/build/Unread.h"
+
+namespace everyflag {
+
+std::map<uint32_t, const Token *> builtInsIn(Project &Subject,
+                                             const SourceFile &File) {
+  std::map<uint32_t, const Token *> Result;
+  for (uint32_t I = 1; I < File.Code.size(); ++I) {
+    const Token &T = File.Code[I], &Before = File.Code[I - 1];
+    const bool Launches = T.is(tok::lessless) && !Before.is(tok::kw_operator) &&
+                          File.Text.substr(T.Offset).starts_with("<<<");
+    const bool IsIndex =
+        File.token(I + 1).is(tok::period) &&
+        !Before.is(tok::period, tok::arrow, tok::coloncolon) &&
+        llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                           T.text()) &&
+        Subject.names().declarers(T.Word).empty() &&
+        llvm::none_of(Subject.names().outline(File).Declarations,
+                      [&](const Declaration &D) { return D.Word == T.Word; });
+    if (Launches || IsIndex)
+      Result.try_emplace(File.armAt(T.Offset), &T);
+  }
+  return Result;
+}
+
+const RuntimeHeaders::Brought &
+RuntimeHeaders::broughtBy(const Compilation &Unit) {
+  const auto [It, New] = Known.try_emplace(&Unit);
+  Brought &Result = It->second;
+  if (!New)
+    return Result;
+  Result.Anything =
+      whereUnread(Build.Model, Facts::CompileCommand | Facts::SourceText,
+                  &Unit.Start->Command);
+  for (const auto &[V, When] : Unit.visits()) {
+    if (!V->Skipped.empty())
+      Result.Anything |= When;
+    for (const Inclusion &I : V->Inclusions) {
+      const Cond Here = When & I.When;
+      if (I.Found->Kind == HeaderKind::Absent)
+        Result.Anything |= Here;
+      if (I.Found->Kind != HeaderKind::Vendor)
+        continue;
+      const VendorHeader Header = *findVendorHeader(I.Found->Path);
+      Result.Api[static_cast<size_t>(Header.Owner)] |= Here;
+      if (Header.OnBoth)
+        Result.Anything |= Here;
+      if (I.Found->Path != "hip/hip_runtime_api.h")
+        Result.BuiltIns |= Here;
+    }
+  }
+  return Result;
+}
+
+Cond RuntimeHeaders::whereWithoutBuiltIns(const Compilation &Unit) {
+  const Flags &Command = Unit.Start->Command;
+  const Cond Hip = Command.Hipcc - Command.Nvcc;
+  if (Hip.isFalse() || !Unit.isClaimed())
+    return Never;
+  const Brought &Has = broughtBy(Unit);
+  return Hip - (Has.BuiltIns | Has.Anything);
+}
+
+Cond RuntimeHeaders::whereWithoutApi(const Compilation &Unit, Vendor Owner) {
+  const Flags &Command = Unit.Start->Command;
+  const SdkUse &Sdks = Build.sdks();
+  // A user who names nvcc's wrapper as CXX gets the header in each file.
+  if (!Unit.isClaimed() || Command.Nvcc.isTrue() ||
+      (Owner == Vendor::Nvidia &&
+       cxxMayBeCompilerOf(Build.Index.logic(), Owner)))
+    return Never;
+  const Cond Meant = Sdks[Owner].InTarget.lookup(Unit.Target) - Command.Nvcc;
+  if (Meant.isFalse())
+    return Never;
+  const Brought &Has = broughtBy(Unit);
+  // HIP's header brings CUDA's on NVIDIA's platform, and a project may have
+  // aliases for the other vendor's names.
+  return Meant - (Has.Api[0] | Has.Api[1] | Has.Anything);
+}
+
+} // namespace everyflag
