@@ -28,7 +28,7 @@ constexpr Exemption OwnCopy{"own-copy",
 
 /// As in "'cuCtxCreate' with 3 arguments".
 std::string describeUse(const ApiName &Row) {
-  const std::string What = "'" + spellingOf(Row) + "'";
+  std::string What = "'" + spellingOf(Row) + "'";
   if (Row.Kind == "form")
     return What + " with " + Row.Owner.str() +
            (Row.Owner == "1" ? " argument" : " arguments");
@@ -173,9 +173,8 @@ private:
                          Proof->holds(Build.noSwitches());
     if (!Moves && !Excused && C.dropIfUncertain(S, *Proof))
       return std::nullopt;
-    if (hangsOnOtherVersion(
-            Build, Row, Proof->In->Arms[Use.Arm] & whereMeant(Build.Index, Use),
-            BackEnd, Moves)) {
+    if (hangsOnOtherVersion(Build, Row, Proof->In->Arms[Use.Arm] & Counts,
+                            BackEnd, Moves)) {
       C.drop(S, OtherVersionTest);
       return std::nullopt;
     }

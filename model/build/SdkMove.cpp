@@ -2,7 +2,7 @@
 
 #include "model/build/Machine.h"
 #include "model/build/PackedBuild.h"
-#include "model/logic/Solver.h"
+#include "model/logic/Witness.h"
 #include "llvm/ADT/Sequence.h"
 
 using llvm::StringRef;
@@ -28,7 +28,9 @@ static Cond whereSdkIsUsed(const BuildModel &Build, Vendor V) {
 void liftRefusal(BuildModel &Build, Vendor V, int64_t Wanted) {
   Logic &L = *Build.Conditions;
   const VariableId Id = sdkVersion(L, V);
-  const Cond Used = whereSdkIsUsed(Build, V);
+  // What is not known could make any compiler a GPU's.
+  const Cond Used =
+      whereSdkIsUsed(Build, V) & usualValues(L, VariableKind::Unknown);
   int64_t Accepted = Wanted;
   for (Solver Valid(L, Build.Valid);
        Accepted >= 0 && !Valid.possible(Used, L.equals(Id, Accepted));)
