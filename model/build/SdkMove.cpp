@@ -30,7 +30,8 @@ void liftRefusal(BuildModel &Build, Vendor V, int64_t Wanted) {
   const VariableId Id = sdkVersion(L, V);
   // What is not known could make any compiler a GPU's.
   const Cond Used =
-      whereSdkIsUsed(Build, V) & usualValues(L, VariableKind::Unknown);
+      (whereSdkIsUsed(Build, V) - whereSdkIsUsed(Build, otherThan(V))) &
+      usualValues(L, VariableKind::Unknown);
   int64_t Accepted = Wanted;
   for (Solver Valid(L, Build.Valid);
        Accepted >= 0 && !Valid.possible(Used, L.equals(Id, Accepted));)
