@@ -174,7 +174,7 @@ private:
     if (!Moves && !Excused && C.dropIfUncertain(S, *Proof))
       return std::nullopt;
     if (hangsOnOtherVersion(Build, Row, Proof->In->Arms[Use.Arm] & Counts,
-                            BackEnd, Moves)) {
+                            Proof->Example.Values, BackEnd, Moves)) {
       C.drop(S, OtherVersionTest);
       return std::nullopt;
     }

@@ -108,21 +108,31 @@ Cond backEndAsIn(IndexedBuild &Build, const Compilation &Unit, Vendor Owner,
 }
 
 bool hangsOnOtherVersion(IndexedBuild &Build, const ApiName &Row, Cond Guard,
-                         Cond Given, bool TrustsCompilers) {
-  const Logic &L = Build.Index.logic();
-  const std::vector<VariableId> Settled = L.support(Given);
-  return llvm::any_of(L.support(Guard), [&](VariableId Id) {
-    const Variable &V = L.variable(Id);
+                         const Configuration &Example, Cond Given,
+                         bool TrustsCompilers) {
+  Logic &L = Build.Index.logic();
+  const auto MayBeVersion = [&](const Variable &V) {
     const StringRef Macro = macroOf(V);
-    if (llvm::is_contained(Settled, Id) ||
-        (TrustsCompilers && Macro.starts_with("_")) ||
+    if ((TrustsCompilers && Macro.starts_with("_")) ||
         (Row.Library == "nccl" && V.Kind == VariableKind::Version &&
          Macro.starts_with("NCCL_")))
       return false;
     return V.Max == Variable::Unbounded ||
            (V.Kind == VariableKind::Unknown &&
             (Macro == Row.Name || findApiName(Macro)));
-  });
+  };
+  const std::vector<VariableId> Tested = L.support(Guard);
+  if (llvm::none_of(
+          Tested, [&](VariableId Id) { return MayBeVersion(L.variable(Id)); }))
+    return false;
+  // Whether such a number is defined at all is as little known as its value.
+  for (const VariableId Id : Tested)
+    if (!MayBeVersion(L.variable(Id)) &&
+        !llvm::is_contained({VariableKind::Unknown, VariableKind::Switch,
+                             VariableKind::Foreign},
+                            L.variable(Id).Kind))
+      Given &= L.equals(Id, L.valueIn(Example, Id));
+  return !Build.Index.Scope.S.implies(Given, Guard);
 }
 
 } // namespace everyflag

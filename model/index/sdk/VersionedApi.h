@@ -26,11 +26,13 @@ bool mayBringOwnCopy(IndexedBuild &Build, const ApiName &Row);
 Cond backEndAsIn(IndexedBuild &Build, const Compilation &Unit, Vendor Owner,
                  Cond Fault, const Configuration &Example);
 
-/// Whether \p Guard, within \p Given, tests what may be the release of the
-/// row's library by another name: a number, or one of the vendor's macros. With
-/// \p TrustsCompilers, a compiler's own macros are not such.
+/// Whether \p Guard holds in \p Example, within \p Given, only for some values
+/// of what may be the release of the row's library by another name: a number,
+/// or one of the vendor's macros. With \p TrustsCompilers, a compiler's own
+/// macros are not such.
 bool hangsOnOtherVersion(IndexedBuild &Build, const ApiName &Row, Cond Guard,
-                         Cond Given, bool TrustsCompilers);
+                         const Configuration &Example, Cond Given,
+                         bool TrustsCompilers);
 
 } // namespace everyflag
 

@@ -67,7 +67,8 @@ public:
       // A literal 0 is a number, and a pointer too.
       if (Given == "zero" ? Refused == "number" && !Wanted.contains('*')
                           : Given == Refused)
-        Found.push_back(referenceAt(Tree, Row, E->getCallee()->getExprLoc()));
+        Found.push_back(referenceAt(
+            Tree, Row, E->getCallee()->IgnoreParenImpCasts()->getEndLoc()));
     }
     return true;
   }
