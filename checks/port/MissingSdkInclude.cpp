@@ -20,12 +20,13 @@ bool checkBuiltIns(Context &C, IndexedBuild &Build, RuntimeHeaders &Headers,
                    const SourceFile &File) {
   if (Build.sdks()[Vendor::Amd].Compiles.isFalse())
     return false;
-  for (const auto &[Arm, At] : builtInsIn(C.Subject, File)) {
+  for (const Token *At : builtInsIn(C.Subject, File)) {
+    const uint32_t Arm = File.armAt(At->Offset);
     const std::string What =
         At->is(tok::identifier) ? "'" + At->text().str() + "'" : "a launch";
     const auto Proof = findUnitEvidence(
         Build, File, [&](const Compilation &Unit, const Visit &V) {
-          return V.Arms[Arm] & Headers.whereWithoutBuiltIns(Unit);
+          return V.Arms[Arm] & Headers.whereWithout(*At, Unit);
         });
     if (Proof &&
         !C.dropIfUncertain({File, *At, What + " lacks its header"}, *Proof)) {

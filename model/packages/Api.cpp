@@ -4,13 +4,13 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
 
-extern const char ApiTable[], TemplateTable[], ChangeTable[];
+extern const char ApiTable[], TemplateTable[], ChangeTable[], HeaderTable[],
+    PrefixTable[];
 
 StringRef sdkName(Vendor V) { return V == Vendor::Nvidia ? "CUDA" : "HIP"; }
 
@@ -82,16 +82,20 @@ bool startsApiName(StringRef Text) {
   return Next != Sorted.end() && Next->starts_with(Text);
 }
 
+/// The rows of prefixes.tsv for \p V, as one pattern.
+static std::string prefixesOf(Vendor V) {
+  std::vector<StringRef> Patterns;
+  for (const StringRef Line : llvm::split(PrefixTable, '\n'))
+    if (const auto [Owner, Pattern] = Line.split('\t'); Owner == sdkName(V))
+      Patterns.push_back(Pattern);
+  return "^(" + llvm::join(Patterns, "|") + ")";
+}
+
 std::optional<Vendor> vendorOfName(StringRef Name) {
   if (const ApiName *Row = findApiName(Name))
     return Row->vendor();
-  static const NamePattern Nvidia(
-      "^((cu(da|blas|fft|rand|sparse|solver|dnn|pti)?|nv(ml|tx|rtc)|nccl)[A-Z]|"
-      "CU[a-z_]|(CU(BLAS|FFT|RAND|SPARSE|SOLVER|DNN|PTI|DART)|NVML)_)");
-  static const NamePattern Amd(
-      "^(hip(blas|fft|rand|sparse|solver|rtc)?[A-Z]|roctx[A-Z]|"
-      "(roc(blas|fft|rand|sparse|solver)|hsa|HSA|rsmi|amdsmi|"
-      "HIP(BLAS|FFT|RAND|SPARSE|SOLVER))_)");
+  static const NamePattern Nvidia(prefixesOf(Vendor::Nvidia)),
+      Amd(prefixesOf(Vendor::Amd));
   if (Nvidia.match(Name))
     return Vendor::Nvidia;
   if (Amd.match(Name))
@@ -123,62 +127,56 @@ bool selectsDevice(StringRef Function) {
   return Function == "cudaSetDevice" || Function == "hipSetDevice";
 }
 
+namespace {
+/// One row of headers.tsv.
+struct HeaderRow {
+  llvm::Regex Pattern;
+  VendorHeader Brings;
+  /// A star stands for the header's own name.
+  StringRef Hipified;
+};
+} // namespace
+
+/// The first row that matches, or null.
+static const HeaderRow *findHeaderRow(StringRef Spelling) {
+  static const std::vector<HeaderRow> Rows = [] {
+    std::vector<HeaderRow> Result;
+    for (StringRef Line :
+         llvm::drop_begin(llvm::split(StringRef(HeaderTable).trim(), '\n'))) {
+      StringRef Owner, Pattern, Libraries, Traits, Hipified;
+      for (StringRef *Field :
+           {&Owner, &Pattern, &Libraries, &Traits, &Hipified})
+        std::tie(*Field, Line) = Line.split('\t');
+      const auto Each = llvm::split(Libraries, ' ');
+      Result.push_back(
+          {llvm::Regex(("^" + Pattern + "$").str()),
+           {Owner == sdkName(Vendor::Amd) ? Vendor::Amd : Vendor::Nvidia,
+            std::vector<StringRef>(Each.begin(), Each.end()),
+            Traits.contains("partial"), Traits.contains("both")},
+           Hipified});
+    }
+    return Result;
+  }();
+  static llvm::StringMap<const HeaderRow *> Known;
+  static std::mutex Lock;
+  const std::lock_guard Alone(Lock);
+  const auto [It, New] = Known.try_emplace(Spelling);
+  for (const HeaderRow &Row : Rows)
+    if (New && !It->second && Row.Pattern.match(Spelling))
+      It->second = &Row;
+  return It->second;
+}
+
 std::optional<VendorHeader> findVendorHeader(StringRef Spelling) {
-  static const NamePattern CudaRuntime(
-      "^(cuda_runtime(_api)?|driver_types|vector_types|"
-      "device_launch_parameters)\\.h$");
-  static const NamePattern CudaOther(
-      "^((cuda|thrust|cub|nvtx3|crt)/|(cuda_[a-z0-9_]+|cuComplex|nvml|nvrtc|"
-      "nvToolsExt[A-Za-z]*|cooperative_groups|mma|"
-      "cu(blas|fft|rand|sparse|solver|dnn|pti)[A-Za-z0-9_]*)\\.h$)");
-  static const NamePattern RocmOther(
-      "^(hip|hsa|hipcub|roc(prim|thrust|tracer|m_smi)|"
-      "(hip|roc)(blas|fft|rand|sparse|solver))[/.]");
-  if (Spelling == "cuda.h")
-    return VendorHeader{Vendor::Nvidia, {"cuda"}};
-  if (Spelling == "nccl.h")
-    return VendorHeader{Vendor::Nvidia, {"cudart", "nccl"}, false, true};
-  if (llvm::sys::path::filename(Spelling) == "rccl.h")
-    return VendorHeader{Vendor::Amd, {"hip", "nccl"}};
-  if (Spelling == "hip/hip_runtime.h" || Spelling == "hip/hip_runtime_api.h")
-    return VendorHeader{Vendor::Amd, {"hip"}};
-  if (CudaRuntime.match(Spelling))
-    return VendorHeader{Vendor::Nvidia, {"cudart"}};
-  if (!CudaOther.match(Spelling) && !RocmOther.match(Spelling))
-    return std::nullopt;
-  const bool IsCuda = CudaOther.match(Spelling);
-  VendorHeader Result{IsCuda ? Vendor::Nvidia : Vendor::Amd,
-                      {IsCuda ? "cudart" : "hip"},
-                      true,
-                      Spelling.starts_with("thrust/") ||
-                          Spelling.starts_with("cuda/")};
-  for (const StringRef Library :
-       {"nvml", "cublas", "cufft", "curand", "cusparse", "cusolver", "hipblas",
-        "hipfft", "hiprand", "hipsparse", "hipsolver"})
-    if (Spelling.starts_with(Library))
-      Result.Libraries.push_back(Library);
-  return Result;
+  const HeaderRow *Row = findHeaderRow(Spelling);
+  return Row ? std::optional(Row->Brings) : std::nullopt;
 }
 
 std::string hipHeaderFor(StringRef Spelling) {
-  const auto Known = findVendorHeader(Spelling);
-  if (!Known || Known->Owner == Vendor::Amd)
-    return Spelling.str();
-  if (Spelling == "nccl.h")
-    return "rccl/rccl.h";
-  if (Known->OnBoth)
-    return Spelling.str();
-  if (Spelling.starts_with("cub/"))
-    return "hipcub/hipcub.hpp";
-  if (!Known->Partial)
-    return "hip/hip_runtime.h";
-  if (Spelling.starts_with("nvml") || Spelling.starts_with("cupti"))
-    return "";
-  if (Known->Libraries.size() == 1)
-    return "hip/" + Spelling.str();
-  const std::string Library =
-      "hip" + Known->Libraries.back().drop_front(2).str();
-  return Library + "/" + Library + ".h";
+  const HeaderRow *Row = findHeaderRow(Spelling);
+  StringRef Hipified = Row ? Row->Hipified : "*";
+  return Hipified.consume_back("*") ? (Hipified + Spelling).str()
+                                    : Hipified.str();
 }
 
 std::string hipNameFor(StringRef Name) {

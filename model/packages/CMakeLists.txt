@@ -5,6 +5,8 @@ add_library(everyflag_packages STATIC
 everyflag_embed(everyflag_packages ApiTable api.tsv)
 everyflag_embed(everyflag_packages TemplateTable templates.tsv)
 everyflag_embed(everyflag_packages ChangeTable changes.tsv)
+everyflag_embed(everyflag_packages HeaderTable headers.tsv)
+everyflag_embed(everyflag_packages PrefixTable prefixes.tsv)
 everyflag_embed(everyflag_packages ReleaseTable releases.tsv)
 everyflag_embed(everyflag_packages ReplacementTable replacements.tsv)
 everyflag_embed(everyflag_packages LanguageHeader language.txt)

@@ -4,9 +4,10 @@
 
 namespace everyflag {
 
-std::map<uint32_t, const Token *> builtInsIn(Project &Subject,
-                                             const SourceFile &File) {
-  std::map<uint32_t, const Token *> Result;
+std::vector<const Token *> builtInsIn(Project &Subject,
+                                      const SourceFile &File) {
+  std::vector<const Token *> Result;
+  std::set<std::pair<uint32_t, bool>> Seen;
   for (uint32_t I = 1; I < File.Code.size(); ++I) {
     const Token &T = File.Code[I], &Before = File.Code[I - 1];
     const bool Launches = T.is(tok::lessless) && !Before.is(tok::kw_operator) &&
@@ -19,8 +20,9 @@ std::map<uint32_t, const Token *> builtInsIn(Project &Subject,
         Subject.names().declarers(T.Word).empty() &&
         llvm::none_of(Subject.names().outline(File).Declarations,
                       [&](const Declaration &D) { return D.Word == T.Word; });
-    if (Launches || IsIndex)
-      Result.try_emplace(File.armAt(T.Offset), &T);
+    if ((Launches || IsIndex) &&
+        Seen.emplace(File.armAt(T.Offset), Launches).second)
+      Result.push_back(&T);
   }
   return Result;
 }
@@ -54,13 +56,16 @@ RuntimeHeaders::broughtBy(const Compilation &Unit) {
   return Result;
 }
 
-Cond RuntimeHeaders::whereWithoutBuiltIns(const Compilation &Unit) {
+Cond RuntimeHeaders::whereWithout(const Token &BuiltIn,
+                                  const Compilation &Unit) {
   const Flags &Command = Unit.Start->Command;
   const Cond Hip = Command.Hipcc - Command.Nvcc;
   if (Hip.isFalse() || !Unit.isClaimed())
     return Never;
   const Brought &Has = broughtBy(Unit);
-  return Hip - (Has.BuiltIns | Has.Anything);
+  return Hip - (Has.BuiltIns | Has.Anything |
+                (BuiltIn.isWord() ? Never
+                                  : Has.Api[static_cast<size_t>(Vendor::Amd)]));
 }
 
 Cond RuntimeHeaders::whereWithoutApi(const Compilation &Unit, Vendor Owner) {

@@ -8,17 +8,16 @@
 
 namespace everyflag {
 
-/// The first token of each arm that only hip_runtime.h gives a meaning in HIP
-/// code: a launch, or a built-in such as `threadIdx`.
-std::map<uint32_t, const Token *> builtInsIn(Project &Subject,
-                                             const SourceFile &File);
+/// The first launch of each arm, and its first built-in such as `threadIdx`.
+std::vector<const Token *> builtInsIn(Project &Subject, const SourceFile &File);
 
 class RuntimeHeaders {
 public:
   explicit RuntimeHeaders(IndexedBuild &Build) : Build(Build) {}
 
-  /// Where a HIP compiler gets \p Unit without hip_runtime.h.
-  Cond whereWithoutBuiltIns(const Compilation &Unit);
+  /// Where a HIP compiler gets \p Unit without a header for \p BuiltIn. For a
+  /// launch hip_runtime_api.h will do; the others need hip_runtime.h.
+  Cond whereWithout(const Token &BuiltIn, const Compilation &Unit);
   /// Where \p Unit has no header of \p Owner's runtime, though its target is
   /// set up for that SDK.
   Cond whereWithoutApi(const Compilation &Unit, Vendor Owner);
