@@ -20,10 +20,12 @@ add_library(everyflag_checks OBJECT
   compile/SdkCalls.cpp
   compile/WholeArms.cpp
   device/Devices.cpp
+  device/MissingDeviceGuard.cpp
   device/SetDeviceFixedOrdinal.cpp
   device/SetDeviceHostPath.cpp
   device/SetDeviceNotRestored.cpp
   device/SetDeviceRedundant.cpp
+  device/SetDeviceUnchecked.cpp
   device/WrongDeviceResource.cpp
   guard/AlwaysDefined.cpp
   guard/BadValue.cpp

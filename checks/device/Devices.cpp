@@ -83,6 +83,57 @@ void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &)) {
   });
 }
 
+CallGraph &callsOf(Context &C, DeviceModel &Model) {
+  if (!Model.Calls)
+    Model.Calls.emplace(
+        C.Subject.Code, C.Subject.names(),
+        [&](const SourceFile &File) { return C.Subject.isWanted(File); });
+  return *Model.Calls;
+}
+
+/// The programs that have the code at \p Where. Empty if anything else may have
+/// it too.
+static std::set<const Binary *> programsWith(Context &C, const Place &Where) {
+  std::set<const Binary *> Result;
+  for (const auto &Build : C.Subject.Builds) {
+    const SourceFile *File =
+        Where.Line ? Build->Index.Scope.load(Where.File) : nullptr;
+    if (!File)
+      continue;
+    llvm::StringSet<> Targets;
+    for (const Compilation *Unit : Build->Index.unitsWith(*File))
+      Targets.insert(Unit->Target);
+    for (const Binary &Each : Build->Model.Binaries) {
+      if (llvm::none_of(Each.Parts, [&](const Element &Part) {
+            return Targets.contains(Part.Text);
+          }))
+        continue;
+      if (Each.IsProgram == Never)
+        return {};
+      Result.insert(&Each);
+    }
+  }
+  return Result;
+}
+
+bool areInOtherPrograms(Context &C, const Place &One, const Place &Other) {
+  if (One.File == Other.File)
+    return false;
+  const std::set<const Binary *> Mine = programsWith(C, One);
+  const std::set<const Binary *> Theirs =
+      Mine.empty() ? Mine : programsWith(C, Other);
+  return !Theirs.empty() && llvm::none_of(Mine, [&](const Binary *Each) {
+    return Theirs.contains(Each);
+  });
+}
+
+bool leadsToOtherProgram(Context &C, const Place &Where,
+                         llvm::ArrayRef<Remark> Notes) {
+  return llvm::any_of(Notes, [&](const Remark &Note) {
+    return areInOtherPrograms(C, Where, Note.Where);
+  });
+}
+
 /// When the rest of a finding's path is compiled.
 static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
   Cond All = Always;

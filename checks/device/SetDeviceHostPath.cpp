@@ -16,7 +16,9 @@ constexpr Exemption AlwaysADevice{
 constexpr Exemption NamedForDevices{
     "named-for-devices",
     "The function, or the container that holds the object, is named for "
-    "devices, as `gpuWorkers` is, so host kinds were sorted out earlier."};
+    "devices, as `gpuWorkers` is; or it is a template's specialisation for "
+    "them; or each of its callers, which were not parsed, has a test that "
+    "names a kind. So host kinds were sorted out earlier."};
 
 struct Fault {
   std::string Message;
@@ -75,10 +77,11 @@ std::optional<Fault> withHostKind(const Selections &Known, const Selection &S) {
   const bool IndexNamesDevice = sideOf(lastNameIn(*S.Index)) == Side::Device;
   // A flag such as `useGpu` is usually tested far from the call.
   const bool IsFlag = *Host == "true" || *Host == "false";
-  if (const Selection *Twin =
-          IndexNamesDevice || IsFlag ? nullptr : Known.guardedTwin(S))
+  // An index that is named for devices needs more to speak against it.
+  if (const std::vector<const Selection *> Twins = Known.guardedTwins(S);
+      Twins.size() >= (IndexNamesDevice || IsFlag ? 2 : 1))
     Result.Notes.push_back(
-        {Twin->At->Where, "here only device kinds select it"});
+        {Twins.front()->At->Where, "here only device kinds select it"});
   if (Result.Notes.empty() && (IndexNamesDevice || !Selections::isInHostArm(S)))
     Result.Excuse = &AlwaysADevice;
   return Result;
@@ -87,7 +90,9 @@ std::optional<Fault> withHostKind(const Selections &Known, const Selection &S) {
 void examine(Context &C, const Selections &Known, const Selection &S) {
   const Exemption *Excuse = nullptr;
   for (const auto Look : {asNumaNode, asRank, withHostKind})
-    if (const std::optional<Fault> Found = Look(Known, S)) {
+    if (std::optional<Fault> Found = Look(Known, S)) {
+      if (!Found->Excuse && leadsToOtherProgram(C, S.At->Where, Found->Notes))
+        Found->Excuse = &OtherProgram;
       if (!Found->Excuse)
         return reportCall(C, Basis::Heuristic, S.At->Where, Found->Message,
                           Found->Notes);
@@ -103,7 +108,11 @@ void examine(Context &C, const Selections &Known, const Selection &S) {
 }
 
 void analyse(Context &C, DeviceModel &Model) {
-  const Selections Known(Model.Indices);
+  const Selections Known(Model.Indices, [&](const Place &Where) {
+    CallGraph &Calls = callsOf(C, Model);
+    const Routine *Function = Calls.Code.around(Where);
+    return Function && Calls.isCalledAfterKindTest(*Function);
+  });
   for (const Selection &S : Known.all())
     examine(C, Known, S);
 }
@@ -125,7 +134,8 @@ the device count.
 The variable that says what the index means is called its kind: an enumeration
 with both host and device enumerators, or a bool such as onHost. Tests of the
 kind are followed through predicates, switches, early returns and callers. A
-test that everyflag cannot evaluate is assumed to keep the host kinds out.
+test that everyflag cannot evaluate is assumed to keep the host kinds out, and
+so is an assertion about the kind, such as a CHECK macro.
 )",
     .Bad = R"(
 hipSetDevice(buffer.index);
@@ -141,7 +151,8 @@ else
     .Run = run,
     .AsksClang = true,
     .Breaks = Breakage::Running,
-    .Exemptions = {&RanksAreChecked, &AlwaysADevice, &NamedForDevices},
+    .Exemptions = {&RanksAreChecked, &AlwaysADevice, &NamedForDevices,
+                   &OtherProgram},
 });
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "checks/Check.h"
 #include "checks/device/Devices.h"
 #include "model/device/Restoration.h"
+#include "model/device/Vocabulary.h"
 
 namespace everyflag {
 namespace {
@@ -9,6 +10,18 @@ constexpr Exemption EntryPoint{
     "entry-point",
     "The function is `main`, which has no caller, or a lambda, which is "
     "usually a thread's body or part of the function around it."};
+constexpr Exemption OwnThread{
+    "own-thread", "The function runs only in a thread or a forked child that "
+                  "is started for it, so the current device is its own."};
+constexpr Exemption CallersSelect{
+    "callers-select", "Each caller has selected a device before the call, so "
+                      "that is probably the one that the function selects."};
+constexpr Exemption InternalHelper{
+    "internal-helper", "The function is `static`, so the functions that call "
+                       "it are examined in its place."};
+constexpr Exemption CalleeAnswers{
+    "callee-answers", "The device is left by a function that others can call "
+                      "too, which is examined by itself."};
 constexpr Exemption PassedAsValue{
     "passed-as-value",
     "The function is handed to other code, as a thread's body or a job is, so "
@@ -33,118 +46,165 @@ constexpr Exemption NotTheHabit{
                      "else in its file or the project, do not restore it "
                      "either, so callers there do not rely on that."};
 
-/// As `initDevice` and `selectGpu` are.
-bool isNamedToSelect(llvm::StringRef Name) {
-  return llvm::any_of(wordsOf(Name), [](llvm::StringRef Word) {
-    return Word.starts_with("init") ||
-           llvm::is_contained({"main", "setup", "select", "use", "bind",
-                               "choose", "pick", "activate", "active",
-                               "current", "switch", "test"},
-                              Word);
-  });
-}
-
-/// Why it is this function's job to leave a device selected; null if it is not.
-const Exemption *whyMeantToLeave(const Restoration &Of) {
-  if (Of.Function->Is == Script::Lambda || Of.Function->Name == "main")
-    return &EntryPoint;
-  return Of.UsesDevice ? nullptr : &OnlySelects;
-}
-
-bool leaves(const Restoration &Of) {
-  return Of.Left.Line != 0 && !whyMeantToLeave(Of);
-}
-
-/// Why a function that makes no attempt to restore need not do as others do.
-const Exemption *whyHabitDoesNotApply(const Restoration &Of) {
-  if (Of.Saves.Line != 0)
-    return &KeepsSavedDevice;
-  if (Of.IsRestoredByCallers)
-    return &CallersRestore;
-  if (Of.LeavesDeviceZero)
-    return &DeviceZero;
-  return isNamedToSelect(Of.Function->Name) ? &NamedToSelect : nullptr;
-}
-
-/// Another function that restores, if that is the habit of the class, or else
-/// of the file, or else of the project.
-const Restoration *habitAround(const Restoration &Own,
-                               llvm::ArrayRef<Restoration> All) {
-  const Script &Mine = *Own.Function;
-  for (int Circle = Mine.Class.empty() ? 1 : 0; Circle < 3; ++Circle) {
-    const Restoration *Example = nullptr;
-    int Balance = 0, Others = 0;
-    for (const Restoration &Each : All) {
-      const Script &Theirs = *Each.Function;
-      if ((Circle == 0 && Theirs.Class != Mine.Class) ||
-          (Circle == 1 && Theirs.Where.File != Mine.Where.File))
-        continue;
-      Example = Each.Restores && !Example ? &Each : Example;
-      Balance += Each.Restores ? 1 : -leaves(Each);
-      Others += &Each != &Own && (Each.Restores || leaves(Each));
-    }
-    if (Others > 0)
-      return Balance >= 0 ? Example : nullptr;
-  }
-  return nullptr;
-}
-
 /// As in `launch(job, work)`, where `work` is not called.
-bool isPassedAsValue(const Sources &Code, Name Function) {
-  return llvm::any_of(Code.all(), [&](const SourceFile *File) {
-    for (uint32_t P = 1; P < File->Code.size(); ++P)
-      if (File->Code[P].Word == Function &&
-          File->Code[P - 1].is(tok::l_paren, tok::comma, tok::amp) &&
-          File->token(P + 1).is(tok::r_paren, tok::comma))
-        return true;
-    return false;
-  });
+bool isPassedAsValue(CallGraph &Calls, const Routine &Function) {
+  return llvm::any_of(Calls.Code.callersOf(Function),
+                      [](const Caller &Site) { return !Site.IsCall; });
 }
 
-void examine(Context &C, const Restoration &Own,
-             llvm::ArrayRef<Restoration> All) {
-  const bool Tries = Own.PutsBack.Line != 0 || Own.ForgetsSaved;
-  if (!Tries &&
-      llvm::none_of(All, [](const Restoration &Each) { return Each.Restores; }))
-    return;
-  const std::string Name = "'" + Own.Function->Name + "'";
-  const Suspect S(Own.Left, Name + " should restore its caller's device");
-  if (const Exemption *Why = whyMeantToLeave(Own))
-    return C.drop(S, *Why);
-  const Remark Returns{Own.Exit, "it returns here"},
-      Saves{Own.Saves, "the caller's device is saved here"};
-  if (Own.PutsBack.Line != 0)
-    reportCall(C, Basis::Heuristic, Own.Left,
-               Name + " can return with this device still selected; restore "
-                      "the caller's on every path",
-               {Saves, Returns, {Own.PutsBack, "it is restored here"}});
-  else if (Own.ForgetsSaved)
-    reportCall(C, Basis::Heuristic, Own.Left,
-               Name + " saves the caller's device and never restores it",
-               {Saves});
-  else if (const Exemption *Why = whyHabitDoesNotApply(Own))
-    C.drop(S, *Why);
-  else if (Own.Function->Class.empty() &&
-           isPassedAsValue(C.Subject.Code,
-                           C.Subject.Code.Words.name(Own.Function->Name)))
-    C.drop(S, PassedAsValue);
-  else if (const Restoration *Example = habitAround(Own, All))
-    reportCall(C, Basis::Heuristic, Own.Left,
-               Name + " leaves this device selected for its caller, although "
-                      "other code restores it",
-               {{Example->Function->Where,
-                 "'" + Example->Function->Name + "' restores it"}});
-  else
-    C.drop(S, NotTheHabit);
-}
+class Examiner {
+public:
+  Examiner(Context &C, DeviceModel &Model)
+      : C(C), Model(Model), All(findRestorations(Model.Code, Model.Stopped)) {}
 
-void analyse(Context &C, DeviceModel &Model) {
-  const std::vector<Restoration> All =
-      findRestorations(Model.Code, Model.Stopped);
-  for (const Restoration &Own : All)
-    if (Own.Left.Line != 0)
-      examine(C, Own, All);
-}
+  void run() {
+    // A helper that is reported mends its callers.
+    for (const bool ByHelper : {false, true})
+      for (const Restoration &Own : All)
+        if (Own.Left.Line != 0 && Own.IsLeftByHelper == ByHelper)
+          examine(Own);
+  }
+
+private:
+  CallGraph &calls() { return callsOf(C, Model); }
+  const Routine *routineOf(const Restoration &Of) {
+    return calls().Code.around(Of.Function->Where);
+  }
+
+  /// The work may be in a function that was not parsed.
+  bool usesDevice(const Restoration &Of) {
+    const Routine *Tokens = Of.UsesDevice ? nullptr : routineOf(Of);
+    return Of.UsesDevice ||
+           (Tokens && llvm::any_of(calls().eventsOf(*Tokens).Work,
+                                   [&](const DeviceWork &Work) {
+                                     return Of.Left <
+                                            Tokens->place(Work.Position);
+                                   }));
+  }
+
+  /// Why it is this function's job to leave a device selected; null if it is
+  /// not.
+  const Exemption *whyMeantToLeave(const Restoration &Of) {
+    if (Of.Function->Is == Script::Lambda || Of.Function->Name == "main")
+      return &EntryPoint;
+    if (!usesDevice(Of))
+      return &OnlySelects;
+    const Routine *Tokens = routineOf(Of);
+    return Tokens && calls().runsApart(*Tokens) ? &OwnThread : nullptr;
+  }
+
+  bool leaves(const Restoration &Of) {
+    const auto [It, New] = Leaving.try_emplace(&Of);
+    if (New)
+      It->second =
+          Of.Left.Line != 0 && !Of.IsLeftByHelper && !whyMeantToLeave(Of);
+    return It->second;
+  }
+
+  /// Why a function that makes no attempt to restore need not do as others do.
+  const Exemption *whyHabitDoesNotApply(const Restoration &Of) {
+    if (Of.Saves.Line != 0)
+      return &KeepsSavedDevice;
+    if (Of.IsRestoredByCallers)
+      return &CallersRestore;
+    if (Of.LeavesDeviceZero)
+      return &DeviceZero;
+    if (namesSetUp(Of.Function->Name))
+      return &NamedToSelect;
+    const Routine *Tokens = routineOf(Of);
+    if (!Tokens)
+      return nullptr;
+    if (isPassedAsValue(calls(), *Tokens))
+      return &PassedAsValue;
+    if (calls().isSelectedFor(*Tokens))
+      return &CallersSelect;
+    return Of.Function->Class.empty() && Tokens->isMarked("static") &&
+                   !calls().Code.callersOf(*Tokens).empty()
+               ? &InternalHelper
+               : nullptr;
+  }
+
+  /// Another function that restores, if that is the habit of the class, or else
+  /// of the file, or else of the project.
+  const Restoration *habitAround(const Restoration &Own) {
+    const Script &Mine = *Own.Function;
+    for (int Circle = Mine.Class.empty() ? 1 : 0;
+         Circle < (Own.IsLeftByHelper ? 2 : 3); ++Circle) {
+      const Restoration *Example = nullptr;
+      int Balance = 0, Others = 0;
+      for (const Restoration &Each : All) {
+        const Script &Theirs = *Each.Function;
+        if ((Circle == 0 && Theirs.Class != Mine.Class) ||
+            (Circle == 1 && Theirs.Where.File != Mine.Where.File) ||
+            (Circle == 2 && areInOtherPrograms(C, Mine.Where, Theirs.Where)))
+          continue;
+        Example = Each.Restores && !Example ? &Each : Example;
+        Balance += Each.Restores ? 1 : -leaves(Each);
+        Others += &Each != &Own && (Each.Restores || leaves(Each));
+      }
+      if (Others > 0)
+        return Balance >= 0 ? Example : nullptr;
+    }
+    return nullptr;
+  }
+
+  void report(const Restoration &Own, const llvm::Twine &Message,
+              llvm::ArrayRef<Remark> Notes) {
+    Blamed.insert(Own.Function->Key);
+    reportCall(C, Basis::Heuristic, Own.Left,
+               "'" + Own.Function->Name + "' " + Message, Notes);
+  }
+
+  void examine(const Restoration &Own) {
+    const bool Tries = Own.PutsBack.Line != 0 || Own.ForgetsSaved;
+    if (!Tries && llvm::none_of(All, [](const Restoration &Each) {
+          return Each.Restores;
+        }))
+      return;
+    const Suspect S(Own.Left, "'" + Own.Function->Name +
+                                  "' should restore its caller's device");
+    if (const Exemption *Why = whyMeantToLeave(Own))
+      return C.drop(S, *Why);
+    const Remark Returns{Own.Exit, "it returns here"},
+        Saves{Own.Saves, "the caller's device is saved here"};
+    if (Own.IsLeftByHelper && !isInternal(Own.Helper))
+      C.drop(S, Blamed.contains(Own.Helper) ? SameCause : CalleeAnswers);
+    else if (Own.PutsBack.Line != 0 && !Own.IsLeftByHelper)
+      report(Own,
+             "can return with this device still selected; restore the "
+             "caller's on every path",
+             {Saves, Returns, {Own.PutsBack, "it is restored here"}});
+    else if (Own.ForgetsSaved)
+      report(Own, "saves the caller's device and never restores it", {Saves});
+    else if (const Exemption *Why = whyHabitDoesNotApply(Own))
+      C.drop(S, *Why);
+    else if (const Restoration *Example = habitAround(Own))
+      report(Own,
+             "leaves this device selected for its caller, although other "
+             "code restores it",
+             {{Example->Function->Where,
+               "'" + Example->Function->Name + "' restores it"}});
+    else
+      C.drop(S, NotTheHabit);
+  }
+
+  /// Whether the function with \p Key leaves it to its callers to restore.
+  bool isInternal(const std::string &Key) {
+    const Script *Helper = Model.Code.find(Key);
+    if (!Helper || Blamed.contains(Key) || Helper->Is != Script::Plain)
+      return false;
+    const Routine *Tokens = calls().Code.around(Helper->Where);
+    return namesSetUp(Helper->Name) || (Tokens && Tokens->isMarked("static"));
+  }
+
+  Context &C;
+  DeviceModel &Model;
+  std::vector<Restoration> All;
+  std::map<const Restoration *, bool> Leaving;
+  llvm::StringSet<> Blamed;
+};
+
+void analyse(Context &C, DeviceModel &Model) { Examiner(C, Model).run(); }
 
 void run(Context &C) { withDeviceModel(C, analyse); }
 
@@ -160,7 +220,8 @@ notices.
 Restore it on every path, best with a scope guard. A function is reported if it
 restores on some paths only, if it saves the device and never restores it, or if
 it does not restore although the code around it does. Every GPU call is assumed
-to succeed, so a return after a failed one does not count.
+to succeed, so a return after a failed one does not count, nor does the way out
+of a macro such as CHECK or TRY.
 )",
     .Bad = R"(
 cudaGetDevice(&before);
@@ -177,8 +238,10 @@ if (isEmpty())
     .Run = run,
     .AsksClang = true,
     .Breaks = Breakage::Running,
-    .Exemptions = {&EntryPoint, &PassedAsValue, &OnlySelects, &KeepsSavedDevice,
-                   &CallersRestore, &DeviceZero, &NamedToSelect, &NotTheHabit},
+    .Exemptions = {&EntryPoint, &OwnThread, &CallersSelect, &InternalHelper,
+                   &CalleeAnswers, &PassedAsValue, &OnlySelects,
+                   &KeepsSavedDevice, &CallersRestore, &DeviceZero,
+                   &NamedToSelect, &NotTheHabit},
 });
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "checks/Check.h"
 #include "checks/device/Devices.h"
+#include "model/device/Habits.h"
+#include "model/device/MadeOnce.h"
 #include "model/device/Placement.h"
 
 namespace everyflag {
@@ -20,6 +22,12 @@ constexpr Exemption AdoptsCurrentDevice{
     "adopts-current-device",
     "The function asks which device is current and makes the resource there, "
     "so that device is the intended one."};
+constexpr Exemption NotTheHabit{
+    "not-the-habit", "Too many of the function's siblings work without "
+                     "selecting a device, so that is left to their callers."};
+constexpr Exemption OneDevice{
+    "one-device", "The resource is kept in a static, but no loop selects "
+                  "devices, so each process probably uses only one."};
 
 const Place &placeToBlame(const Misplacement &M) {
   if (llvm::is_contained({Misplacement::UsedUnderAnother,
@@ -96,7 +104,24 @@ const Exemption &exemptionFor(Misplacement::Excuse Why) {
   return *Rows[static_cast<size_t>(Why)];
 }
 
-void analyse(Context &C, DeviceModel &Model) {
+const Exemption *excuseFor(Context &C, CallGraph &Calls,
+                           const Misplacement &M) {
+  if (M.Excused)
+    return &exemptionFor(*M.Excused);
+  if (leadsToOtherProgram(
+          C, placeToBlame(M),
+          {{M.Selected, ""}, {M.What.Where, ""}, {M.What.Selected, ""}}))
+    return &OtherProgram;
+  // The replay knows only the callers that were parsed.
+  const bool NeedsCaller = llvm::is_contained(
+      {Misplacement::SiblingSelects, Misplacement::UsedUnselected}, M.Is);
+  const Routine *Function =
+      NeedsCaller ? Calls.Code.around(M.Function) : nullptr;
+  return Function && Calls.isSelectedFor(*Function) ? &CallerSelects : nullptr;
+}
+
+/// Gives the places that it has blamed, or named as the way there.
+std::set<Place> reportMisplacements(Context &C, DeviceModel &Model) {
   const Tokenizer &Words = C.Subject.Code.Words;
   const PlacementOptions Options{
       .PeerAccess = Words.hasSeen("cudaDeviceEnablePeerAccess") ||
@@ -104,24 +129,103 @@ void analyse(Context &C, DeviceModel &Model) {
       .WithExcused = C.watchesAnyLine()};
   const std::vector<Misplacement> All =
       findMisplacements(Model.Code, Options, Model.Stopped);
-  std::set<Place> Causes, Reported;
+  std::set<Place> Causes, Reported, Named;
   for (const Misplacement &M : All)
     // One thread is one cause, however much it does.
-    if (!M.Excused &&
+    if (!excuseFor(C, callsOf(C, Model), M) &&
         Causes
             .insert(M.Is == Misplacement::NewThread ? M.Selected
                                                     : placeToBlame(M))
             .second) {
       report(C, M);
       Reported.insert(placeToBlame(M));
+      Named.insert({placeToBlame(M), M.Function});
     }
   for (const Misplacement &M : All)
-    if (!Reported.contains(placeToBlame(M)))
+    if (!Reported.contains(placeToBlame(M))) {
+      const Exemption *Why = excuseFor(C, callsOf(C, Model), M);
       C.drop({placeToBlame(M), M.Is == Misplacement::NewThread
                                    ? "this thread works on the wrong device"
                                    : "this " + nameOf(M.What.Kind).str() +
                                          " belongs to the wrong device"},
-             M.Excused ? exemptionFor(*M.Excused) : SameCause);
+             Why ? *Why : SameCause);
+    }
+  return Named;
+}
+
+std::string siblingsOf(const Lapse &L) {
+  switch (L.Shares) {
+  case Lapse::Class:
+    return "other methods of '" + L.Shared + "' select the object's";
+  case Lapse::Parameter:
+    return "other functions that are given a '" + L.Shared +
+           "' select that one";
+  case Lapse::Loop:
+    return "other loops over '" + L.Shared + "' select each in turn";
+  case Lapse::File:
+    break;
+  }
+  return "the other functions of this file select one first";
+}
+
+const Exemption *excuseFor(Context &C, const Lapse &L) {
+  static constexpr std::array Rows{&CallerSelects, &AdoptsCurrentDevice,
+                                   &NotTheHabit};
+  if (L.Excused)
+    return Rows[static_cast<size_t>(*L.Excused)];
+  return areInOtherPrograms(C, L.Work, L.Example) ? &OtherProgram : nullptr;
+}
+
+/// One selection mends a function, so each has one finding at most.
+void reportLapses(Context &C, CallGraph &Calls,
+                  llvm::DenseSet<const Routine *> &Blamed) {
+  const std::vector<Lapse> All = findLapses(Calls);
+  std::set<Place> Reported;
+  for (const Lapse &L : All)
+    if (!excuseFor(C, L) && Blamed.insert(L.In).second) {
+      Reported.insert(L.Work);
+      reportCall(C, Basis::Heuristic, L.Work,
+                 "'" + L.In->name()->getName() +
+                     "' works on whichever device is current, although " +
+                     siblingsOf(L),
+                 {{L.Origin, "this call depends on the current device"},
+                  {L.Example, "a device is selected here"}});
+    }
+  for (const Lapse &L : All)
+    if (!Reported.contains(L.Work)) {
+      const Exemption *Why = excuseFor(C, L);
+      C.drop({L.Work, "a device should be selected first"},
+             Why ? *Why : SameCause);
+    }
+}
+
+void reportKeptResources(Context &C, CallGraph &Calls,
+                         llvm::DenseSet<const Routine *> &Blamed) {
+  for (const KeptResource &Each : findKeptResources(Calls)) {
+    const std::string Noun = nameOf(Each.Kind).str();
+    const Suspect S(Each.Declared, "each device needs its own " + Noun);
+    if (!selectsEachDevice(Calls))
+      C.drop(S, OneDevice);
+    else if (!Blamed.insert(Calls.Code.around(Each.Declared)).second)
+      C.drop(S, SameCause);
+    else
+      reportCall(C, Basis::Heuristic, Each.Declared,
+                 "'" + Each.Variable->getName() + "' keeps the " + Noun +
+                     " of the first call's device for all later calls; keep "
+                     "one for each device",
+                 {{Each.Made, "the " + Noun + " is made here"}});
+  }
+}
+
+void analyse(Context &C, DeviceModel &Model) {
+  if (!selectsAnyDevice(C.Subject.Code))
+    return;
+  CallGraph &Calls = callsOf(C, Model);
+  llvm::DenseSet<const Routine *> Blamed;
+  for (const Place &Where : reportMisplacements(C, Model))
+    Blamed.insert(Calls.Code.around(Where));
+  reportKeptResources(C, Calls, Blamed);
+  reportLapses(C, Calls, Blamed);
 }
 
 void run(Context &C) { withDeviceModel(C, analyse); }
@@ -141,6 +245,13 @@ each thread. The analysis looks inside scope guards, wrappers, constructors and
 lambdas, whatever their names. Freeing, destroying, copying and waiting work
 under any device, so they do not count as uses. A project that never selects a
 device is not examined.
+
+In a library, only the caller knows which device is current. So a function is
+also reported if it launches, allocates, synchronises the device or uses the
+default stream with none selected, while its siblings do select. Siblings are
+the methods of one class, the functions that are given one type, the loops over
+one array, or the functions of one file. A stream, event or handle that is kept
+in a static is reported too, since it serves only the first call's device.
 )",
     .Bad = R"(
 cudaStreamCreate(&stream);
@@ -156,7 +267,8 @@ step<<<grid, block, 0, stream>>>();
     .AsksClang = true,
     .Breaks = Breakage::Running,
     .Exemptions = {&PeerAccess, &MayBeSameDevice, &CallerSelects,
-                   &AdoptsCurrentDevice},
+                   &AdoptsCurrentDevice, &NotTheHabit, &OneDevice,
+                   &OtherProgram},
 });
 
 } // namespace

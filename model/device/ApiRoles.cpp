@@ -60,4 +60,27 @@ ApiRole roleOf(StringRef Function) {
   return {Role::Work};
 }
 
+Reliance relianceOf(StringRef Function) {
+  const Role Does = roleOf(Function).Does;
+  if (Does == Role::Make || Does == Role::UseHandle)
+    return Reliance::Device;
+  if (!Function.consume_front("cuda") && !Function.consume_front("hip"))
+    return Reliance::None;
+  if (Function.starts_with("LaunchKernel") || Does == Role::Launch)
+    return Reliance::Launch;
+  if (llvm::is_contained({"DeviceSynchronize", "MemGetInfo", "IpcOpenMemHandle",
+                          "DeviceEnablePeerAccess", "FuncSetAttribute"},
+                         Function))
+    return Reliance::Device;
+  return llvm::is_contained({"Memcpy", "Memcpy2D", "Memset", "Memset2D"},
+                            Function)
+             ? Reliance::Order
+             : Reliance::None;
+}
+
+bool isDefaultStream(StringRef Word) {
+  return (Word.consume_front("cuda") || Word.consume_front("hip")) &&
+         (Word == "StreamPerThread" || Word == "StreamLegacy");
+}
+
 } // namespace everyflag

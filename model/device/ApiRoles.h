@@ -38,6 +38,24 @@ struct ApiRole {
 
 ApiRole roleOf(llvm::StringRef Function);
 
+/// How a call depends on the current device, the weakest way first.
+enum class Reliance : uint8_t {
+  /// It works under any device, as freeing does.
+  None,
+  /// It runs in the current device's default stream, so under another device it
+  /// is not ordered with the work that it should wait for.
+  Order,
+  /// It makes something on the current device, or asks or waits for that one.
+  Device,
+  Launch,
+};
+
+/// Whatever its arguments are.
+Reliance relianceOf(llvm::StringRef Function);
+/// Whether \p Word stands for a default stream, of which each device has its
+/// own.
+bool isDefaultStream(llvm::StringRef Word);
+
 /// As in "stream".
 llvm::StringRef nameOf(Resource Kind);
 

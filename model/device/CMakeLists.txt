@@ -1,13 +1,19 @@
 add_library(everyflag_device STATIC
   ApiRoles.cpp
+  CallGraph.cpp
   DeviceArms.cpp
+  DroppedResults.cpp
+  Extensions.cpp
   FlowGraph.cpp
+  Habits.cpp
+  MadeOnce.cpp
   ObjectPaths.cpp
   PathMemory.cpp
   PathValues.cpp
   Placement.cpp
   Replay.cpp
   Restoration.cpp
+  Routines.cpp
   Script.cpp
   ScriptExpressions.cpp
   SelectingCode.cpp
@@ -15,4 +21,5 @@ add_library(everyflag_device STATIC
   Summary.cpp
   Vocabulary.cpp
 )
+everyflag_embed(everyflag_device TensorTable tensors.tsv)
 target_link_libraries(everyflag_device PUBLIC everyflag_verify)

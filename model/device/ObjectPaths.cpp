@@ -2,7 +2,9 @@
 
 #include "model/index/Token.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -28,6 +30,17 @@ void forEachStatement(const Stmt *S,
   if (!isa<LambdaExpr>(S))
     for (const Stmt *Child : S->children())
       forEachStatement(Child, Visit);
+}
+
+bool isInMacro(const ASTContext &Context, SourceLocation At,
+               llvm::function_ref<bool(llvm::StringRef)> Wanted) {
+  const SourceManager &Sources = Context.getSourceManager();
+  for (; At.isMacroID(); At = Sources.getImmediateExpansionRange(At).getBegin())
+    if (Sources.isMacroBodyExpansion(At) &&
+        Wanted(
+            Lexer::getImmediateMacroName(At, Sources, Context.getLangOpts())))
+      return true;
+  return false;
 }
 
 static std::string unresolvedName(const Expr *Callee) {
@@ -62,7 +75,7 @@ std::optional<CallShape> asCall(const Stmt *S) {
 }
 
 KindValues valuesOfKind(const ValueDecl *D) {
-  if (!isa<VarDecl, FieldDecl>(D))
+  if (!isa<VarDecl, FieldDecl, NonTypeTemplateParmDecl>(D))
     return {};
   const QualType Type = D->getType().getNonReferenceType();
   KindValues Result;

@@ -47,6 +47,10 @@ const clang::Expr *stripped(const clang::Expr *E);
 void forEachStatement(const clang::Stmt *S,
                       llvm::function_ref<void(const clang::Stmt *)> Visit);
 
+/// Whether \p At is in the expansion of a macro whose name is \p Wanted.
+bool isInMacro(const clang::ASTContext &Context, clang::SourceLocation At,
+               llvm::function_ref<bool(llvm::StringRef)> Wanted);
+
 /// An index and the kind that says what it counts.
 struct IndexAndKind {
   std::string Slot, Kind;

@@ -173,6 +173,7 @@ private:
 
   void add(Misplacement Found, MaybeExcuse Why) {
     Found.Excused = Why;
+    Found.Function = Root.Where;
     if (!Why || Options.WithExcused)
       Out.push_back(std::move(Found));
   }

@@ -45,6 +45,8 @@ struct Misplacement {
   /// The selection in force at the use; or else what shows that one is due.
   Place Selected = {};
   std::optional<Excuse> Excused = std::nullopt;
+  /// The function whose replay shows it.
+  Place Function = {};
 };
 
 struct PlacementOptions {

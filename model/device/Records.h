@@ -20,8 +20,8 @@ inline auto fieldsOf(Operand &O) {
 }
 inline auto fieldsOf(KindsAtCall &K) { return std::tie(K.Hosts, K.AnyDevice); }
 inline auto fieldsOf(Call &C) {
-  return std::tie(C.Where, C.Caller, C.Callee, C.Receiver, C.Arguments,
-                  C.Kinds);
+  return std::tie(C.Where, C.Caller, C.Callee, C.Receiver, C.Arguments, C.Kinds,
+                  C.IsForDevices);
 }
 inline auto fieldsOf(DeviceSummary::Origin &O) {
   return std::tie(O.What, O.Where);
@@ -38,7 +38,8 @@ inline auto fieldsOf(ScriptExpression &P) {
 }
 inline auto fieldsOf(Step &S) {
   return std::tie(S.Is, S.Where, S.Operands, S.Name, S.Callee, S.Api.Does,
-                  S.Api.Makes, S.IsHarmless, S.Member, S.Body, S.Otherwise);
+                  S.Api.Makes, S.IsHarmless, S.Member, S.Body, S.Otherwise,
+                  S.IsFailure);
 }
 inline auto fieldsOf(Script &S) {
   return std::tie(S.Key, S.Name, S.Class, S.Where, S.Is, S.Parameters, S.Locals,

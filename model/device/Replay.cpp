@@ -140,6 +140,10 @@ private:
       if (Twin != Kept.end()) {
         Twin->Known.join(P.Known);
         Twin->IsDeviceCertain &= P.IsDeviceCertain;
+        if (Twin->HasFailed && !P.HasFailed) {
+          Twin->HasFailed = false;
+          Twin->LeftAt = P.LeftAt;
+        }
         Twin->UsedAny |= P.UsedAny;
         if (Twin->ResultOrLabel != P.ResultOrLabel &&
             !All.Resources.contains(Twin->ResultOrLabel))
@@ -194,6 +198,7 @@ private:
     EVERYFLAG_INVARIANT(P.State == Path::Running,
                         "a path that has left its block takes no step");
     PathValues &Known = P.Known;
+    P.HasFailed |= S.IsFailure;
     switch (S.Is) {
     case Step::Assign: {
       const Symbolic Value = Known.of(S.Operands[1]);
@@ -263,6 +268,9 @@ private:
     const Symbolic Test = P.Known.of(S.Operands[0]);
     if (const auto Constant = numberOf(Test))
       return run(*Constant ? S.Body : S.Otherwise, only(std::move(P)));
+    // What only computes may as well run, which keeps its result known.
+    if (S.OnlyComputes && !S.Name.empty())
+      return run(S.Body.empty() ? S.Otherwise : S.Body, only(std::move(P)));
     // A later test may repeat this one, and a test of the count is a check.
     if (S.OnlyComputes && !llvm::StringRef(Test).contains(DeviceCount) &&
         !llvm::StringRef(Test).contains(EntryDevice))

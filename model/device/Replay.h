@@ -37,6 +37,9 @@ struct Path {
   const Step *Spawn = nullptr, *FirstWork = nullptr;
   Symbolic SpawnDevice;
 
+  /// Whether a macro that checks for errors has found one.
+  bool HasFailed = false;
+
   Flow State = Running;
   /// What it returns, or the label that it jumps to.
   Symbolic ResultOrLabel;

@@ -72,15 +72,20 @@ std::vector<Restoration> findRestorations(const Program &Code,
     Restoration &Seen = Observer.Seen;
     const std::vector<Path> Ends =
         replay(Code, Function, All, Observer, Stopped);
-    Seen.Restores = Observer.Selects && !Ends.empty();
+    Seen.Restores = Observer.Selects && llvm::any_of(Ends, [](const Path &End) {
+                      return !End.HasFailed;
+                    });
     for (const Path &End : Ends) {
-      if (End.Known.areSame(End.Device, EntryDevice.str()))
+      if (End.HasFailed || End.Known.areSame(End.Device, EntryDevice.str()))
         continue;
       Seen.Restores = false;
       EVERYFLAG_INVARIANT(!End.OnlySelected || End.SelectedBy,
                           "a path knows the step that only selected");
-      if (End.OnlySelected && End.SelectedBy->Is == Step::Call &&
+      if (End.SelectedBy && End.SelectedBy->Is == Step::Call &&
+          (End.OnlySelected || Seen.Left.Line == 0) &&
           !llvm::StringRef(End.Device).starts_with("?")) {
+        Seen.IsLeftByHelper = !End.OnlySelected;
+        Seen.Helper = End.SelectedBy->Callee;
         Seen.Left = End.SelectedBy->Where;
         Seen.Exit = End.State == Path::Returned ? End.LeftAt : Place();
         Seen.UsesDevice |= End.UsedAny;

@@ -21,6 +21,10 @@ struct Restoration {
   /// Its own selection that some path leaves in force, and where that path
   /// ends.
   Place Left = {}, Exit = {};
+  /// Whether that selection is made by a callee that also works there.
+  bool IsLeftByHelper = false;
+  /// The key of the function that is called at Left, if any.
+  std::string Helper = {};
   /// Whether it uses a device that it selected, as one that is there to select
   /// does not.
   bool UsesDevice = false;

@@ -67,10 +67,12 @@ public:
     if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
       ScriptExpression Value = Expressions.write(Return->getRetValue(), Out);
       Out.push_back({Step::Return, Expressions.placeOf(S), {std::move(Value)}});
+      Out.back().IsFailure = Expressions.isInErrorCheck(S);
     } else if (isa<BreakStmt, ContinueStmt>(S)) {
       Out.push_back({isa<BreakStmt>(S) ? Step::Break : Step::Continue});
     } else if (const auto *Jump = dyn_cast<GotoStmt>(S)) {
       Out.push_back({Step::Goto, {}, {}, Jump->getLabel()->getName().str()});
+      Out.back().IsFailure = Expressions.isInErrorCheck(S);
     } else if (const auto *Label = dyn_cast<LabelStmt>(S)) {
       Out.push_back({Step::Label, {}, {}, Label->getName()});
       write(Label->getSubStmt(), Out);

@@ -56,6 +56,7 @@ struct Step {
     Create,
     /// Operands: the result, the receiver and the arguments.
     Call,
+    /// With a Name, it is the `&&` or the `||` that may skip its right side.
     Branch,
     /// Operands: the counter, its first value and its bound.
     Loop,
@@ -83,6 +84,8 @@ struct Step {
   /// For a member that a constructor makes, its declaration.
   Place Member = {};
   std::vector<Step> Body = {}, Otherwise = {};
+  /// Whether it is the way out of a macro that checks for an error.
+  bool IsFailure = false;
   /// Whether it neither reaches a vendor's call nor leaves its block.
   bool OnlyComputes = false;
 };

@@ -59,6 +59,14 @@ Place ExpressionWriter::placeOf(SourceLocation At) const {
           Sources.getSpellingColumnNumber(At)};
 }
 
+bool ExpressionWriter::isInErrorCheck(const Stmt *S) const {
+  static const NamePattern Checks("check|try|err|fail|assert|call",
+                                  llvm::Regex::IgnoreCase);
+  return Context.getSourceManager().isMacroBodyExpansion(S->getBeginLoc()) &&
+         isInMacro(Context, S->getBeginLoc(),
+                   [](llvm::StringRef Macro) { return Checks.match(Macro); });
+}
+
 bool ExpressionWriter::isSystem(const Decl *D) const {
   return Context.getSourceManager().isInSystemHeader(D->getLocation());
 }
@@ -209,8 +217,12 @@ ScriptExpression ExpressionWriter::unary(const UnaryOperator &E, Steps &Out) {
 }
 
 ScriptExpression ExpressionWriter::binary(const BinaryOperator &E, Steps &Out) {
-  ScriptExpression Left = write(E.getLHS(), Out),
-                   Right = write(E.getRHS(), Out);
+  ScriptExpression Left = write(E.getLHS(), Out);
+  Step Fork{Step::Branch, placeOf(&E), {Left}, E.getOpcodeStr().str()};
+  Steps &Later = E.getOpcode() == BO_LAnd ? Fork.Body : Fork.Otherwise;
+  ScriptExpression Right = write(E.getRHS(), E.isLogicalOp() ? Later : Out);
+  if (!Later.empty())
+    Out.push_back(std::move(Fork));
   if (E.isAssignmentOp()) {
     Out.push_back(
         {Step::Assign,

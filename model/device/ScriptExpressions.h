@@ -40,6 +40,8 @@ public:
   Place placeOf(const clang::Stmt *S) const {
     return placeOf(S->getBeginLoc());
   }
+  /// Whether \p S is written in the body of a macro such as `CHECK` or `TRY`.
+  bool isInErrorCheck(const clang::Stmt *S) const;
   bool isSystem(const clang::Decl *D) const;
 
   /// Queues the function's definition, if there is one, and gives its key.

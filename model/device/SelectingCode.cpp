@@ -1,4 +1,5 @@
 #include "model/device/SelectingCode.h"
+#include "model/device/Routines.h"
 #include "model/packages/Api.h"
 
 using llvm::ArrayRef;
@@ -16,11 +17,6 @@ struct Function {
 };
 
 using NameSet = llvm::DenseSet<Name>;
-
-/// The tokens are C++'s, in which `<<<` is two. \p T is not the last one.
-bool opensLaunch(const Token &T) {
-  return T.is(tok::lessless) && (&T)[1].is(tok::less);
-}
 
 class Scan {
 public:
@@ -257,8 +253,7 @@ private:
 void findSelectingArms(Sources &Project, NameIndex &Names,
                        llvm::function_ref<bool(const SourceFile &)> Wanted,
                        DeviceArms &Arms, Program &Code) {
-  if (Project.Words.hasSeen("cudaSetDevice") ||
-      Project.Words.hasSeen("hipSetDevice"))
+  if (selectsAnyDevice(Project))
     Scan(Project, Names, Wanted, Arms).run(Code);
 }
 

@@ -27,7 +27,8 @@ static bool namesDevice(StringRef Text) {
       Parts, [](StringRef Part) { return sideOf(Part) == Side::Device; });
 }
 
-Selections::Selections(const DeviceSummary &Summary) : Summary(Summary) {
+Selections::Selections(const DeviceSummary &Summary, CallerTest CallersTest)
+    : Summary(Summary), CallersTest(std::move(CallersTest)) {
   for (const Call &C : Summary.Calls) {
     Callers.emplace(C.Callee, &C);
     if (selectsDevice(C.Callee) && !C.Arguments.empty())
@@ -82,6 +83,8 @@ bool Selections::canBe(const Call &At, const std::string &Kind,
   // Part of the analysis: a kind that is passed down through more callers
   // is assumed to have been tested.
   constexpr unsigned MaxDepth = 6;
+  if (TrustNames && At.IsForDevices)
+    return false;
   if (const auto Tested = At.Kinds.find(Kind); Tested != At.Kinds.end()) {
     if (!llvm::is_contained(Tested->second.Hosts, Host))
       return false;
@@ -97,8 +100,11 @@ bool Selections::canBe(const Call &At, const std::string &Kind,
   const bool FromThis = Rest.consume_front("this.");
   const auto Parameter = FromThis ? std::nullopt : parameterOf(Rest);
   const auto Seen = llvm::make_range(Callers.equal_range(At.Caller));
-  if ((!FromThis && !Parameter) || Seen.empty())
+  if (!FromThis && !Parameter)
     return !TrustNames || sideOf(functionName(At.Caller)) != Side::Device;
+  if (Seen.empty())
+    return !TrustNames || (sideOf(functionName(At.Caller)) != Side::Device &&
+                           !CallersTest(At.Where));
   return llvm::any_of(Seen, [&](const auto &Entry) {
     const Call &Outer = *Entry.second;
     if (Parameter && *Parameter >= Outer.Arguments.size())
@@ -126,14 +132,26 @@ bool Selections::isInHostArm(const Selection &S) {
          !It->second.AnyDevice;
 }
 
-const Selection *Selections::guardedTwin(const Selection &S) const {
+std::vector<const Selection *>
+Selections::guardedTwins(const Selection &S) const {
+  std::set<std::string> Slots{S.Index->Slot}, Functions;
+  for (const Call &Each : Summary.Calls)
+    for (const auto [Index, Given] : llvm::enumerate(Each.Arguments))
+      if (Given.Slot == S.Index->Slot)
+        Slots.insert(Each.Callee + "$" + std::to_string(Index));
+  // A function that fills the record in has the index as a parameter.
+  for (const auto &[From, To] : Summary.Flows)
+    if (StringRef(From).contains('$') && To.contains(S.Index->Slot))
+      Slots.insert(From);
+  std::vector<const Selection *> Result;
   for (const Selection &Other : All) {
     const auto It = Other.At->Kinds.find(Other.Index->Kind);
-    if (Other.Index->Slot == S.Index->Slot && It != Other.At->Kinds.end() &&
-        It->second.Hosts.empty() && It->second.AnyDevice)
-      return &Other;
+    if (Slots.contains(Other.Index->Slot) && It != Other.At->Kinds.end() &&
+        It->second.Hosts.empty() && It->second.AnyDevice &&
+        Functions.insert(Other.At->Caller).second)
+      Result.push_back(&Other);
   }
-  return nullptr;
+  return Result;
 }
 
 std::optional<Place> Selections::hostUse(const Selection &S) const {

@@ -22,20 +22,25 @@ struct Selection {
 
 class Selections {
 public:
-  explicit Selections(const DeviceSummary &Summary);
+  /// Says whether the callers of the function around a place, which were not
+  /// parsed, may test a kind.
+  using CallerTest = std::function<bool(const Place &)>;
+
+  Selections(const DeviceSummary &Summary, CallerTest CallersTest);
 
   llvm::ArrayRef<Selection> all() const { return All; }
 
   /// A host value that the index's kind can have at the call, given the tests
   /// in its function and in the callers that were seen.
-  /// With \p TrustNames, there is none in a function or a container that is
-  /// named for devices.
+  /// With \p TrustNames, there is none in a function or a container
+  /// that is named or specialised for devices, or whose callers seem to test.
   std::optional<std::string> hostKindAt(const Selection &S,
                                         bool TrustNames) const;
   /// Whether the function's own tests let only host kinds get to the call.
   static bool isInHostArm(const Selection &S);
-  /// Another selection with the same index, which no host kind reaches.
-  const Selection *guardedTwin(const Selection &S) const;
+  /// The selections with the same index that no host kind reaches, one for each
+  /// function. The index may be passed to them as an argument.
+  std::vector<const Selection *> guardedTwins(const Selection &S) const;
   /// A use of the index that only host kinds reach.
   std::optional<Place> hostUse(const Selection &S) const;
 
@@ -62,6 +67,7 @@ private:
   const Taint *taintOf(const Selection &S, Seed What) const;
 
   const DeviceSummary &Summary;
+  CallerTest CallersTest;
   std::vector<Selection> All;
   std::multimap<std::string, const Call *> Callers;
   std::map<std::pair<Seed, std::string>, Taint> Tainted;

@@ -4,6 +4,7 @@
 #include "model/packages/Api.h"
 #include "model/support/Tree.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -25,6 +26,41 @@ namespace {
 
 using Slots = std::vector<std::string>;
 
+Side sideOfArgument(const TemplateArgument &Argument) {
+  if (Argument.getKind() == TemplateArgument::Type) {
+    const TagDecl *Tag = Argument.getAsType()->getAsTagDecl();
+    return Tag ? sideOf(Tag->getName()) : Side::Neither;
+  }
+  if (Argument.getKind() == TemplateArgument::Integral)
+    if (const EnumDecl *Enum = Argument.getIntegralType()->getAsEnumDecl())
+      for (const EnumConstantDecl *Each : Enum->enumerators())
+        if (llvm::APSInt::isSameValue(Each->getInitVal(),
+                                      Argument.getAsIntegral()))
+          return sideOf(Each->getName());
+  return Side::Neither;
+}
+
+/// Whether a template argument, and no variable, says what the kind is.
+bool isForDevices(const FunctionDecl &Function) {
+  for (const DeclContext *In = &Function; In; In = In->getParent()) {
+    llvm::ArrayRef<TemplateArgument> Arguments;
+    if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(In))
+      Arguments = Class->getTemplateArgs().asArray();
+    if (const auto *Own = dyn_cast<FunctionDecl>(In);
+        Own && Own->getTemplateSpecializationArgs())
+      Arguments = Own->getTemplateSpecializationArgs()->asArray();
+    for (const TemplateArgument &Each : Arguments)
+      if (const Side Of = sideOfArgument(Each); Of != Side::Neither)
+        return Of == Side::Device;
+    if (const auto *Parameters = cast<Decl>(In)->getDescribedTemplateParams())
+      for (const NamedDecl *Each : *Parameters)
+        if (const auto *Constant = dyn_cast<NonTypeTemplateParmDecl>(Each);
+            Constant && !valuesOfKind(Constant).empty())
+          return true;
+  }
+  return false;
+}
+
 class FunctionReader {
 public:
   /// For a lambda, \p Outer reads the function around it, where it is \p
@@ -36,7 +72,7 @@ public:
         Key(Outer ? Outer->Key : keyOf(&Function)),
         Names(Outer ? ObjectPaths(Outer->Names, Function)
                     : ObjectPaths(Function)),
-        Graph(Function, Names) {}
+        Graph(Function, Names), IsForDevices(isForDevices(Function)) {}
 
   void run() {
     std::vector<const Stmt *> All;
@@ -50,6 +86,9 @@ public:
     forEachStatement(Function.getBody(), Collect);
     for (const Stmt *S : All)
       survey(S);
+    if (!Kinds.empty())
+      for (const Stmt *S : All)
+        readAssertion(S);
     for (const Stmt *S : All) {
       readFlows(S);
       if (const auto Shape = asCall(S))
@@ -95,6 +134,43 @@ private:
       NumaCalls.emplace_back(S, Names.of(Shape->Arguments[*Node]));
   }
 
+  /// Whether \p E is the kind, compares it, or is a predicate of it.
+  bool tests(const Expr *E, const std::string &Kind) const {
+    E = stripped(E);
+    if (const auto *Not = dyn_cast<UnaryOperator>(E);
+        Not && Not->getOpcode() == UO_LNot)
+      return tests(Not->getSubExpr(), Kind);
+    if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+      return tests(Binary->getLHS(), Kind) || tests(Binary->getRHS(), Kind);
+    const auto Shape = asCall(E);
+    if (!Shape)
+      return Names.of(E) == Kind;
+    const auto IsGiven = [&](const Expr *Given) {
+      const std::string Path = Names.of(Given);
+      return Path == Kind || Path == llvm::StringRef(Kind).rsplit('.').first;
+    };
+    return sideOf(Shape->Name) != Side::Neither &&
+           E->getType()->isBooleanType() &&
+           (IsGiven(Shape->Receiver) ||
+            llvm::any_of(Shape->Arguments, IsGiven));
+  }
+
+  /// How a failed assertion ends the program is often not to be seen.
+  void readAssertion(const Stmt *S) {
+    std::vector<const Expr *> Claims;
+    if (const auto Shape = asCall(S); Shape && namesAssertion(Shape->Name))
+      Claims = Shape->Arguments;
+    else if (const auto *E = dyn_cast<Expr>(S);
+             E && !E->getType().isNull() && E->getType()->isBooleanType() &&
+             isInMacro(Function.getASTContext(), E->getExprLoc(),
+                       namesAssertion))
+      Claims = {E};
+    for (const Expr *Claim : Claims)
+      for (const std::string &Kind : llvm::make_first_range(Kinds))
+        if (tests(Claim, Kind))
+          Asserted.try_emplace(Kind, S);
+  }
+
   static QualType pointee(QualType Type) {
     return Type->isPointerType() ? Type->getPointeeType() : Type;
   }
@@ -110,6 +186,10 @@ private:
   }
 
   bool reaches(const Stmt *S, const std::string &Kind, const KindValue &Value) {
+    if (const auto It = Asserted.find(Kind); It != Asserted.end() &&
+                                             Value.Of == Side::Host &&
+                                             placeOf(It->second) < placeOf(S))
+      return false;
     return !Assigned.contains(Kind) && Graph.reaches(S, Kind, Value) &&
            (!Outer || Outer->reaches(Lambda, Kind, Value));
   }
@@ -271,7 +351,8 @@ private:
            Selects ? Shape.Name : keyOf(Shape.Callee),
            operandOf(Shape.Receiver, S),
            {},
-           {}};
+           {},
+           IsForDevices};
     for (const auto [Index, Argument] : llvm::enumerate(Shape.Arguments)) {
       C.Arguments.push_back(operandOf(Argument, S));
       if (!Selects)
@@ -301,6 +382,9 @@ private:
   std::string Key;
   ObjectPaths Names;
   FlowGraph Graph;
+  bool IsForDevices;
+  /// By path, the first assertion about each kind.
+  std::map<std::string, const Stmt *> Asserted;
   std::map<std::string, KindValues> Kinds;
   std::set<std::string> Assigned;
   std::vector<std::pair<const Stmt *, std::string>> NumaCalls;

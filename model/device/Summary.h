@@ -59,6 +59,9 @@ struct Call {
   std::vector<Operand> Arguments;
   /// By path, the kinds that the function tests. Others can have any value.
   std::map<std::string, KindsAtCall> Kinds;
+  /// Whether the caller is a template that is made for each kind, or its
+  /// specialisation for a device.
+  bool IsForDevices = false;
 };
 
 struct DeviceSummary {

@@ -41,6 +41,39 @@ bool namesNumaNode(StringRef Identifier) {
          });
 }
 
+static bool hasWord(StringRef Identifier, llvm::ArrayRef<StringRef> Wanted) {
+  return llvm::any_of(wordsOf(Identifier), [&](StringRef Word) {
+    return llvm::is_contained(Wanted, Word);
+  });
+}
+
+bool namesDeviceGuard(StringRef Identifier) {
+  const bool Guards = Identifier.contains_insensitive("guard") &&
+                      hasWord(Identifier, {"device", "cuda", "hip", "gpu"});
+  return Guards || (Identifier.contains_insensitive("device") &&
+                    hasWord(Identifier, {"scoped", "raii"}));
+}
+
+bool namesDeviceSetter(StringRef Identifier) {
+  return Identifier.ends_with_insensitive("device") &&
+         hasWord(Identifier, {"set"});
+}
+
+bool namesSetUp(StringRef Identifier) {
+  return llvm::any_of(wordsOf(Identifier), [](StringRef Word) {
+    return Word.starts_with("init") ||
+           llvm::is_contained({"main", "setup", "select", "use", "bind",
+                               "choose", "pick", "activate", "active",
+                               "current", "switch", "test"},
+                              Word);
+  });
+}
+
+bool namesAssertion(StringRef Identifier) {
+  return hasWord(Identifier, {"check", "dcheck", "assert", "require", "expects",
+                              "enforce", "ensure", "verify"});
+}
+
 bool namesLocalRank(StringRef Identifier) {
   return Identifier.equals_insensitive("localRank") ||
          Identifier.equals_insensitive("local_rank");

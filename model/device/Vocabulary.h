@@ -17,6 +17,16 @@ Side sideOf(llvm::StringRef Identifier);
 /// As `numaNode` and `cpu_socket` do, and `gpuOfNumaNode` does not.
 bool namesNumaNode(llvm::StringRef Identifier);
 
+/// As `CUDAGuard` and `scoped_device` do.
+bool namesDeviceGuard(llvm::StringRef Identifier);
+/// As `set_device` and `SetCUDADevice` do.
+bool namesDeviceSetter(llvm::StringRef Identifier);
+/// As `initDevice` and `selectGpu` do, whose callers expect the device to
+/// change.
+bool namesSetUp(llvm::StringRef Identifier);
+/// As `CHECK_EQ` and `MY_ASSERT` do.
+bool namesAssertion(llvm::StringRef Identifier);
+
 /// What a number counts, as its source shows: the result of MPI_Comm_rank is a
 /// rank. Selections.h follows it from there.
 enum class Seed : uint8_t { Rank, RankCount, NumaNode, DeviceCount };

@@ -1,0 +1,342 @@
+#include "model/device/CallGraph.h"
+#include "model/device/Vocabulary.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+
+struct CallGraph::Meaning {
+  Reliance Needs = Reliance::None;
+  bool Selects = false, IsGuard = false, Asks = false;
+  /// Whether it is a vendor's call that takes a stream.
+  bool Queues = false;
+};
+
+CallGraph::CallGraph(Sources &Project, NameIndex &Names,
+                     llvm::function_ref<bool(const SourceFile &)> Wanted)
+    : Code(Project, Names, Wanted), Events(Code.all().size()) {
+  findSelectors();
+  llvm::DenseMap<Name, Meaning> Meanings;
+  for (const Routine &Each : Code.all())
+    readEvents(Each, Meanings);
+  spreadChoices();
+  spreadWork();
+}
+
+void CallGraph::findSelectors() {
+  // Part of the analysis: how long a wrapper can be, and how deep they nest.
+  constexpr uint32_t MaxTokens = 150, Rounds = 3;
+  for (const char *Word : {"cudaSetDevice", "hipSetDevice"})
+    if (const Name Known = Code.Project.Words.find(Word))
+      Selectors.insert(Known);
+  const auto Selects = [&](Name Word) {
+    return Selectors.contains(Word) && !Guards.contains(Word);
+  };
+  const auto Works = [](Name Word) {
+    const Role Does = roleOf(Word->getName()).Does;
+    return Does > Role::AskCount;
+  };
+  for (uint32_t Round = 0; Round < Rounds; ++Round) {
+    llvm::DenseMap<Name, size_t> Wrapping;
+    llvm::DenseSet<Name> Restoring;
+    for (const Routine &Each : Code.all()) {
+      const bool IsOfClass = Each.name() == Each.Extent.Class;
+      if (Each.Extent.End - Each.Close > (IsOfClass ? 2 : 1) * MaxTokens >>
+              Round ||
+          Selectors.contains(Each.name()) || !Code.mentions(Each, Selects) ||
+          Code.mentions(Each, Works))
+        continue;
+      if (Each.isDestructor())
+        Restoring.insert(Each.name());
+      // Past the first level, a short function often has work of its own.
+      else if (Round == 0 || IsOfClass ||
+               sideOf(Each.name()->getName()) == Side::Device)
+        ++Wrapping[Each.name()];
+    }
+    for (const auto &[Word, Count] : Wrapping) {
+      const Routine &First = *Code.named(Word).front();
+      if (Restoring.contains(Word))
+        Guards.insert(Word);
+      else if (First.isConstructor() || 3 * Count < Code.named(Word).size() ||
+               looksLikeMacro(Word) ||
+               !(namesDeviceSetter(Word->getName()) ||
+                 llvm::all_of(
+                     Code.named(Word),
+                     [&](const Routine *Each) {
+                       return !Code.mentions(*Each, [&](Name Other) {
+                         return !Code.named(Other).empty() && !Selects(Other) &&
+                                llvm::any_of(Code.named(Other),
+                                             [&](const Routine *Inner) {
+                                               return Code.mentions(*Inner,
+                                                                    Works);
+                                             });
+                       });
+                     })))
+        continue;
+      Selectors.insert(Word);
+    }
+  }
+}
+
+CallGraph::Meaning CallGraph::meaningOf(Name Word) {
+  const auto Plain = [&](Name Each) {
+    const StringRef Text = Each->getName();
+    Meaning Result{Text == "<<" ? Reliance::Launch : relianceOf(Text)};
+    // What an absent header declares is taken at its word.
+    Result.IsGuard = Guards.contains(Each) ||
+                     (!Selectors.contains(Each) && namesDeviceGuard(Text));
+    Result.Selects = Result.IsGuard || Selectors.contains(Each) ||
+                     (namesDeviceSetter(Text) && Code.named(Each).empty());
+    const Role Does = roleOf(Text).Does;
+    Result.Asks = Does == Role::AskCurrent;
+    Result.Queues = Does == Role::Work || Does == Role::Record;
+    return Result;
+  };
+  Meaning Result = Plain(Word);
+  const llvm::ArrayRef<Name> Expansion = Code.expansionOf(Word);
+  // A macro that checks errors may synchronise, or name the device, as well.
+  const bool IsAlias = Expansion.size() <= 2;
+  for (const Name Each : Expansion) {
+    const Meaning Inner = Plain(Each);
+    if (IsAlias || Inner.Needs == Reliance::Launch)
+      Result.Needs = std::max(Result.Needs, Inner.Needs);
+    Result.Selects |= Inner.Selects;
+    Result.IsGuard |= Inner.IsGuard;
+    Result.Asks |= IsAlias && Inner.Asks;
+    Result.Queues |= IsAlias && Inner.Queues;
+  }
+  return Result;
+}
+
+/// Whether the call at \p Position is given a default stream.
+static bool usesDefaultStream(const Routine &In, uint32_t Position) {
+  const uint32_t Close = In.closer(Position + 1);
+  for (uint32_t P = Position + 2; P < Close; ++P)
+    if (isDefaultStream(In.at(P).text()))
+      return true;
+  const StringRef Call = In.at(Position).text();
+  return (Call.ends_with("Async") || Call.ends_with("StreamSynchronize")) &&
+         In.at(Close - 1).text() == "0" &&
+         In.at(Close - 2).is(tok::comma, tok::l_paren);
+}
+
+void CallGraph::readEvents(const Routine &Function,
+                           llvm::DenseMap<Name, Meaning> &Meanings) {
+  if (Function.isMarked("__global__"))
+    return;
+  DeviceEvents &Out = events(Function);
+  std::vector<uint32_t> Blocks{Function.Extent.End};
+  for (uint32_t P = Function.Close + 1; P + 1 < Function.Extent.End; ++P) {
+    const Token &T = Function.at(P);
+    while (Blocks.back() < P)
+      Blocks.pop_back();
+    if (T.is(tok::l_brace))
+      Blocks.push_back(Function.closer(P));
+    if (opensLaunch(T)) {
+      uint32_t Start = P;
+      while (Start > Function.Close + 1 && !Function.at(Start).StartsLine)
+        --Start;
+      Out.Work.push_back(
+          {Function.at(P - 1).is(tok::identifier) ? P - 1 : Start,
+           Reliance::Launch});
+    }
+    if (!T.is(tok::identifier) || Function.Shape->Declares.test(P))
+      continue;
+    const auto [It, New] = Meanings.try_emplace(T.Word);
+    if (New)
+      It->second = meaningOf(T.Word);
+    const Meaning Is = It->second;
+    Out.Asks |= Is.Asks;
+    if (Is.Selects) {
+      // As in `Guard on(id)` and `optional<Guard> on(id)`.
+      uint32_t Open = P + 1;
+      Open += Function.at(Open).is(tok::greater);
+      Open += Function.at(Open).is(tok::identifier);
+      const bool HasArguments =
+          Function.at(Open).is(tok::l_paren, tok::l_brace);
+      Out.Choices.push_back(
+          {P, Open, HasArguments ? Function.closer(Open) : Open,
+           Is.IsGuard ? Blocks.back() : Function.Extent.End, Is.IsGuard});
+      // Such a guard only saves the device, unless it is given one later.
+      if (Function.at(Open).is(tok::semi) && Guards.contains(T.Word))
+        Out.Choices.pop_back();
+    } else if (Is.Needs != Reliance::None) {
+      Out.Work.push_back({P, Is.Needs});
+    } else if (Is.Queues && usesDefaultStream(Function, P)) {
+      Out.Work.push_back({P, Reliance::Order});
+    }
+  }
+}
+
+void CallGraph::spreadChoices() {
+  std::vector<const Routine *> Leaving;
+  for (const Routine &Each : Code.all()) {
+    const DeviceEvents &Own = eventsOf(Each);
+    const auto Lasting = llvm::count_if(
+        Own.Choices, [](const DeviceChoice &C) { return !C.IsGuard; });
+    if (Lasting == 0 || (Own.Asks && Lasting > 1) || isSelector(Each))
+      continue;
+    Leaving.push_back(&Each);
+    if (Each.Extent.Class && namesSetUp(Each.name()->getName()))
+      Settled.insert(Each.Extent.Class);
+  }
+  llvm::DenseSet<const Routine *> Seen(llvm::from_range, Leaving);
+  for (size_t Next = 0; Next < Leaving.size(); ++Next)
+    for (const Caller &Site : Code.callersOf(*Leaving[Next])) {
+      if (!Site.IsCall)
+        continue;
+      const uint32_t P = Site.Position;
+      events(*Site.In).Choices.push_back(
+          {P, P, P, Site.In->Extent.End, false, true});
+      if (Site.IsSure && Seen.insert(Site.In).second)
+        Leaving.push_back(Site.In);
+    }
+}
+
+void CallGraph::spreadWork() {
+  for (const Reliance Level :
+       {Reliance::Launch, Reliance::Device, Reliance::Order}) {
+    const auto HasLevel = [&](const Routine &Function) {
+      return llvm::any_of(eventsOf(Function).Work, [&](const DeviceWork &W) {
+        return W.Needs == Level && !isSelectedAt(Function, W.Position);
+      });
+    };
+    llvm::SetVector<const Routine *> Working;
+    for (const Routine &Each : Code.all())
+      if (HasLevel(Each))
+        Working.insert(&Each);
+    for (size_t Next = 0; Next < Working.size(); ++Next)
+      for (const Caller &Site : Code.callersOf(*Working[Next])) {
+        if (!Site.IsCall || !Site.IsSure)
+          continue;
+        events(*Site.In).Work.push_back({Site.Position, Level, Working[Next]});
+        if (!isSelectedAt(*Site.In, Site.Position))
+          Working.insert(Site.In);
+      }
+  }
+  for (DeviceEvents &Each : Events)
+    std::ranges::stable_sort(Each.Work, {}, &DeviceWork::Position);
+}
+
+bool CallGraph::isSelectedAt(const Routine &Function, uint32_t Position) const {
+  return llvm::any_of(eventsOf(Function).Choices, [&](const DeviceChoice &C) {
+    return (C.Position < Position ||
+            (C.Position == Position && !C.IsSideEffect)) &&
+           Position < C.Until;
+  });
+}
+
+const DeviceWork *CallGraph::unselectedWork(const Routine &Function,
+                                            Reliance Least) const {
+  for (const DeviceWork &Each : eventsOf(Function).Work)
+    if (Each.Needs >= Least && !isSelectedAt(Function, Each.Position))
+      return &Each;
+  return nullptr;
+}
+
+Place CallGraph::originOf(const Routine &Function,
+                          const DeviceWork &Work) const {
+  llvm::DenseSet<const Routine *> Seen;
+  const Routine *In = &Function;
+  const DeviceWork *At = &Work;
+  while (At->Callee && Seen.insert(At->Callee).second) {
+    In = At->Callee;
+    At = unselectedWork(*In, At->Needs);
+  }
+  return In->place(At->Position);
+}
+
+bool CallGraph::isSelectedFor(const Caller &Site) {
+  return Site.IsCall &&
+         (isSelectedAt(*Site.In, Site.Position) ||
+          Settled.contains(Site.In->Extent.Class) || isSelectedFor(*Site.In));
+}
+
+bool CallGraph::isSelectedFor(const Routine &Function) {
+  // Part of the analysis: a device is taken to be selected further up than
+  // this many callers.
+  constexpr unsigned MaxDepth = 32;
+  // A call from within a cycle adds no way in.
+  if (const auto [It, New] = SelectedFor.try_emplace(&Function, true);
+      !New || Depth == MaxDepth)
+    return It->second;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  bool Any = false, Every = true;
+  for (const Caller &Site : Code.callersOf(Function))
+    if (Every && (!Site.In || !Site.In->IsClient || Function.IsClient)) {
+      Any = true;
+      Every = isSelectedFor(Site);
+    }
+  return SelectedFor[&Function] = Any && Every;
+}
+
+/// Whether \p Site is in the arguments of a call that starts a thread, or in
+/// the block that a child runs after a fork.
+static bool startsApart(const Caller &Site) {
+  const Routine &In = *Site.In;
+  for (uint32_t P = In.Close; P < Site.Position; ++P) {
+    const StringRef Word = In.at(P).text();
+    const bool Spawns = llvm::is_contained(
+        {"thread", "jthread", "async", "pthread_create"}, Word);
+    const uint32_t Open = P + 1 + In.at(P + 1).is(tok::identifier);
+    if (Spawns && Site.Position < In.closer(Open))
+      return true;
+    if (Word != "fork" || !In.at(P + 1).is(tok::l_paren))
+      continue;
+    // The child is what ends in an exit, before its block does.
+    for (uint32_t Next = Site.Position;
+         Next < In.Extent.End && !In.at(Next).is(tok::r_brace);
+         Next = In.closer(Next) + 1)
+      if (In.at(Next).text().ends_with_insensitive("exit"))
+        return true;
+    if (In.at(Site.Position - 2).text().ends_with_insensitive("exit"))
+      return true;
+  }
+  return false;
+}
+
+bool CallGraph::runsApart(const Routine &Function, unsigned Level) {
+  // Part of the analysis: how many calls may lie between it and the start.
+  constexpr unsigned MaxLevel = 3;
+  const llvm::ArrayRef<Caller> Sites = Code.callersOf(Function);
+  return !Sites.empty() && llvm::all_of(Sites, [&](const Caller &Site) {
+    return Site.In && (startsApart(Site) || (Site.IsCall && Level < MaxLevel &&
+                                             runsApart(*Site.In, Level + 1)));
+  });
+}
+
+/// Whether a test before \p Site has a name such as `isGpu` or `MEM_CPU`.
+static bool followsKindTest(const Caller &Site) {
+  const Routine &In = *Site.In;
+  for (uint32_t P = In.Close; P < Site.Position; ++P) {
+    const Token &T = In.at(P);
+    uint32_t End = P;
+    if (T.is(tok::kw_case))
+      while (End < Site.Position && !In.at(End).is(tok::colon))
+        ++End;
+    else if (T.is(tok::kw_if) ||
+             (T.is(tok::identifier) && namesAssertion(T.text()) &&
+              roleOf(In.at(P + 2).text()).Does == Role::None))
+      End = In.closer(P + 1 + In.at(P + 1).is(tok::kw_constexpr));
+    for (uint32_t Q = P + 1; Q < std::min(End, Site.Position); ++Q)
+      if (In.at(Q).is(tok::identifier) &&
+          sideOf(In.at(Q).text()) != Side::Neither)
+        return true;
+  }
+  return false;
+}
+
+bool CallGraph::isCalledAfterKindTest(const Routine &Function, unsigned Level) {
+  // Part of the analysis: how many calls may lie between it and the test.
+  constexpr unsigned MaxLevel = 2;
+  const llvm::ArrayRef<Caller> Sites = Code.callersOf(Function);
+  return !Sites.empty() && llvm::all_of(Sites, [&](const Caller &Site) {
+    return Site.In &&
+           (followsKindTest(Site) ||
+            sideOf(Site.In->name()->getName()) == Side::Device ||
+            (Level < MaxLevel && isCalledAfterKindTest(*Site.In, Level + 1)));
+  });
+}
+
+} // namespace everyflag

@@ -1,0 +1,301 @@
+#include "model/device/Habits.h"
+#include "model/device/Vocabulary.h"
+
+using llvm::StringRef;
+
+namespace everyflag {
+namespace {
+
+using Family = std::pair<Lapse::Bond, std::string>;
+
+/// What the value between two positions is worked out from.
+struct Inputs {
+  llvm::SetVector<const Declaration *> Variables;
+  /// Whether it uses a name that is neither a parameter nor a local.
+  bool UsesOuter = false;
+
+  Inputs(const Routine &In, uint32_t Begin, uint32_t End) {
+    add(In, Begin, End);
+    for (size_t Next = 0; Next < Variables.size(); ++Next)
+      if (const Declaration *D = Variables[Next]; D->Position > In.Close)
+        add(In, D->Position + 1, In.endOfStatement(D->Position));
+  }
+
+private:
+  void add(const Routine &In, uint32_t Begin, uint32_t End) {
+    for (uint32_t P = Begin; P < End; ++P) {
+      if (!In.at(P).is(tok::identifier, tok::kw_this) ||
+          In.at(P - 1).is(tok::period, tok::arrow))
+        continue;
+      if (const Declaration *D = In.variableAt(P))
+        Variables.insert(D);
+      else
+        UsesOuter = true;
+    }
+  }
+};
+
+/// A `for` that declares its counter.
+struct CountedLoop {
+  const Declaration *Counter;
+  /// The last name in its test.
+  Name Bound;
+  uint32_t Begin, End;
+
+  bool contains(uint32_t Position) const {
+    return Begin <= Position && Position < End;
+  }
+};
+
+std::vector<CountedLoop> loopsOf(const Routine &In) {
+  std::vector<CountedLoop> Result;
+  for (uint32_t P = In.Close; P < In.Extent.End; ++P) {
+    if (!In.at(P).is(tok::kw_for))
+      continue;
+    const uint32_t Test = In.endOfStatement(P + 2) + 1,
+                   Body = In.closer(P + 1) + 1;
+    const Declaration *Counter = Test < Body ? In.variableAt(Test) : nullptr;
+    if (!Counter)
+      continue;
+    CountedLoop Loop{Counter, nullptr, Body,
+                     In.at(Body).is(tok::l_brace) ? In.closer(Body)
+                                                  : In.endOfStatement(Body)};
+    for (uint32_t Q = Test + 1, End = In.endOfStatement(Test); Q < End; ++Q)
+      if (In.at(Q).is(tok::identifier) && In.at(Q).text() != "size")
+        Loop.Bound = In.at(Q).Word;
+    Result.push_back(Loop);
+  }
+  return Result;
+}
+
+class HabitFinder {
+public:
+  explicit HabitFinder(CallGraph &Calls) : Calls(Calls) {}
+
+  std::vector<Lapse> run() {
+    for (const Routine &Each : Calls.Code.all())
+      if (!Calls.isSelector(Each))
+        learn(Each);
+    for (const Routine &Each : Calls.Code.all())
+      if (!Calls.eventsOf(Each).Work.empty()) {
+        judge(Each);
+        judgeLoops(Each);
+      }
+    std::vector<Lapse> Result;
+    for (auto &[Key, Own] : Families) {
+      std::set<const Routine *> Against;
+      for (const Lapse &Each : Own.Lapses)
+        if (!Each.Excused)
+          Against.insert(Each.In);
+      for (Lapse &Each : Own.Lapses) {
+        if (!Each.Excused &&
+            !isHabit(Key.first, Own.Keepers.size(), Against.size()))
+          Each.Excused = Lapse::Excuse::NoHabit;
+        Result.push_back(std::move(Each));
+      }
+    }
+    return Result;
+  }
+
+private:
+  struct Members {
+    /// Those that select, each with where it does.
+    llvm::MapVector<const Routine *, Place> Keepers;
+    std::vector<Lapse> Lapses;
+  };
+
+  /// The looser the bond, the more it takes.
+  static bool isHabit(Lapse::Bond Shares, size_t For, size_t Against) {
+    if (Shares == Lapse::File)
+      return For >= 4 * Against;
+    return For >= (Shares == Lapse::Parameter ? 2 : 1) * Against;
+  }
+
+  std::optional<Family> familyOf(const Routine &In,
+                                 const Declaration &Variable) const {
+    if (Variable.Position > In.Close)
+      return std::nullopt;
+    if (Variable.Type && Calls.Code.Names.declares(Variable.Type) &&
+        !In.at(Variable.Position - 1).is(tok::greater))
+      return Family(Lapse::Parameter, Variable.Type->getName());
+    if (In.at(Variable.Position - 1).is(tok::kw_int, tok::kw_const) &&
+        sideOf(Variable.Word->getName()) == Side::Device)
+      return Family(Lapse::Parameter, Variable.Word->getName());
+    return std::nullopt;
+  }
+
+  static std::vector<Family> familiesOf(const Routine &In,
+                                        const CountedLoop &Loop, uint32_t Begin,
+                                        uint32_t End) {
+    std::vector<Family> Result;
+    const auto Add = [&](Name Word) {
+      Result.emplace_back(Lapse::Loop,
+                          (Word->getName() + " " + In.File->Path).str());
+    };
+    for (uint32_t P = Begin; P < End; ++P)
+      if (In.at(P).is(tok::identifier) && In.at(P + 1).is(tok::l_square) &&
+          In.at(P + 2).Word == Loop.Counter->Word &&
+          In.at(P + 3).is(tok::r_square))
+        Add(In.at(P).Word);
+    if (Loop.Bound && sideOf(Loop.Bound->getName()) == Side::Device)
+      Add(Loop.Bound);
+    return Result;
+  }
+
+  void learn(const Routine &In) {
+    for (const DeviceChoice &Choice : Calls.eventsOf(In).Choices) {
+      if (Choice.IsSideEffect)
+        continue;
+      const auto Keep = [&](const Family &Key) {
+        Families[Key].Keepers.try_emplace(&In, In.place(Choice.Position));
+      };
+      // The object of `queue.activate()` counts as an argument.
+      const bool IsMember =
+          In.at(Choice.Position - 1).is(tok::period, tok::arrow);
+      const Inputs From(In, IsMember ? Choice.Position - 2 : Choice.Open,
+                        Choice.Close);
+      for (const CountedLoop &Loop : loopsOf(In))
+        if (Loop.contains(Choice.Position) &&
+            From.Variables.contains(Loop.Counter))
+          llvm::for_each(familiesOf(In, Loop, Loop.Begin, Loop.End), Keep);
+      // To select once and for all is the opposite habit.
+      if (!Choice.IsGuard &&
+          (In.isConstructor() || namesSetUp(In.name()->getName())))
+        continue;
+      const bool IsBare = !IsMember && Choice.Close <= Choice.Open + 1;
+      if (!IsBare && !From.UsesOuter && From.Variables.empty())
+        continue;
+      if (In.Extent.Class && (IsBare || From.UsesOuter || In.isConstructor()))
+        Keep({Lapse::Class, In.Extent.Class->getName().str()});
+      for (const Declaration *Variable : From.Variables)
+        if (const auto Key = familyOf(In, *Variable))
+          Keep(*Key);
+      Keep({Lapse::File, In.File->Path});
+    }
+  }
+
+  std::vector<Family> familiesOf(const Routine &In) const {
+    std::vector<Family> Result;
+    if (In.Extent.Class && !In.isMarked("static"))
+      Result.emplace_back(Lapse::Class, In.Extent.Class->getName());
+    for (const Declaration &Variable : In.variables())
+      if (const auto Key = familyOf(In, Variable))
+        Result.push_back(*Key);
+    Result.emplace_back(Lapse::File, In.File->Path);
+    return Result;
+  }
+
+  bool isIn(const Routine &In, const Family &Key) const {
+    return llvm::is_contained(familiesOf(In), Key);
+  }
+
+  /// Whether only siblings call it unselected, which answer for it.
+  bool isHelper(const Routine &In, const Family &Key) {
+    bool Any = false;
+    for (const Caller &Site : Calls.Code.callersOf(In)) {
+      if (Site.In && Site.In->IsClient && !In.IsClient)
+        continue;
+      if (!Site.IsCall || (!isIn(*Site.In, Key) && !Calls.isSelectedFor(Site)))
+        return false;
+      Any = true;
+    }
+    return Any;
+  }
+
+  void add(const Family &Key, const Routine &In, const DeviceWork &Work,
+           std::optional<Lapse::Excuse> Why) {
+    const auto It = Families.find(Key);
+    if (It == Families.end())
+      return;
+    const auto &Keepers = It->second.Keepers;
+    // The nearest example is the most telling.
+    const auto Near = llvm::find_if(
+        Keepers, [&](const auto &Each) { return Each.first->File == In.File; });
+    It->second.Lapses.push_back(
+        {Key.first, StringRef(Key.second).split(' ').first.str(), &In,
+         In.place(Work.Position), Calls.originOf(In, Work),
+         (Near == Keepers.end() ? Keepers.front() : *Near).second, Why});
+  }
+
+  bool adoptsCurrentDevice(const Routine &In) const {
+    return Calls.eventsOf(In).Asks && Calls.eventsOf(In).Choices.empty();
+  }
+
+  void judge(const Routine &Top) {
+    for (const Family &Key : familiesOf(Top)) {
+      if (!Families.contains(Key))
+        continue;
+      const Routine *In = &Top;
+      const DeviceWork *Work = Calls.unselectedWork(
+          Top, Key.first == Lapse::File ? Reliance::Device : Reliance::Order);
+      if (!Work || Top.name()->getName() == "main")
+        continue;
+      std::optional<Lapse::Excuse> Why;
+      if (Calls.isSelectedFor(Top) || isHelper(Top, Key))
+        Why = Lapse::Excuse::CallerSelects;
+      // Overloads that forward to one function are mended there.
+      for (llvm::DenseSet<const Routine *> Seen{In};
+           Work->Callee && Work->Callee->File == Top.File &&
+           Work->Callee->name() == Top.name() &&
+           Seen.insert(Work->Callee).second;) {
+        In = Work->Callee;
+        Work = Calls.unselectedWork(*In, Work->Needs);
+      }
+      if (adoptsCurrentDevice(*In) ||
+          (Work->Callee && adoptsCurrentDevice(*Work->Callee) &&
+           Key.first == Lapse::File))
+        Why = Lapse::Excuse::AdoptsCurrentDevice;
+      add(Key, *In, *Work, Why);
+    }
+  }
+
+  void judgeLoops(const Routine &In) {
+    const DeviceEvents &Events = Calls.eventsOf(In);
+    const std::vector<CountedLoop> Loops = loopsOf(In);
+    // What an earlier loop leaves selected is just the last of its devices.
+    const auto Covers = [&](const DeviceChoice &C, uint32_t Position) {
+      return C.Position <= Position && Position < C.Until &&
+             llvm::none_of(
+                 Loops,
+                 [&](const CountedLoop &Loop) {
+                   return Loop.contains(C.Position) && !Loop.contains(Position);
+                 });
+    };
+    for (const CountedLoop &Loop : Loops)
+      for (const DeviceWork &Work : Events.Work) {
+        if (!Loop.contains(Work.Position) ||
+            llvm::any_of(Events.Choices, [&](const DeviceChoice &C) {
+              return Covers(C, Work.Position);
+            }))
+          continue;
+        const std::vector<Family> Keys = familiesOf(
+            In, Loop, Work.Position, In.endOfStatement(Work.Position));
+        for (const Family &Key : Keys)
+          add(Key, In, Work, std::nullopt);
+        if (!Keys.empty())
+          break;
+      }
+  }
+
+  CallGraph &Calls;
+  std::map<Family, Members> Families;
+};
+
+} // namespace
+
+std::vector<Lapse> findLapses(CallGraph &Calls) {
+  return HabitFinder(Calls).run();
+}
+
+bool selectsEachDevice(const CallGraph &Calls) {
+  return llvm::any_of(Calls.Code.all(), [&](const Routine &In) {
+    return llvm::any_of(Calls.eventsOf(In).Choices, [&](const DeviceChoice &C) {
+      return !C.IsSideEffect &&
+             llvm::any_of(loopsOf(In), [&](const CountedLoop &Loop) {
+               return Loop.contains(C.Position);
+             });
+    });
+  });
+}
+
+} // namespace everyflag
