@@ -113,8 +113,9 @@ const Exemption *excuseFor(Context &C, CallGraph &Calls,
           {{M.Selected, ""}, {M.What.Where, ""}, {M.What.Selected, ""}}))
     return &OtherProgram;
   // The replay knows only the callers that were parsed.
-  const bool NeedsCaller = llvm::is_contained(
-      {Misplacement::SiblingSelects, Misplacement::UsedUnselected}, M.Is);
+  const bool NeedsCaller =
+      M.Is == Misplacement::SiblingSelects ||
+      (M.Is == Misplacement::UsedUnselected && loopsIn(M.What.Device).empty());
   const Routine *Function =
       NeedsCaller ? Calls.Code.around(M.Function) : nullptr;
   return Function && Calls.isSelectedFor(*Function) ? &CallerSelects : nullptr;
@@ -158,8 +159,8 @@ std::string siblingsOf(const Lapse &L) {
   case Lapse::Class:
     return "other methods of '" + L.Shared + "' select the object's";
   case Lapse::Parameter:
-    return "other functions that are given a '" + L.Shared +
-           "' select that one";
+    return "other functions select the device that their '" + L.Shared +
+           "' stands for";
   case Lapse::Loop:
     return "other loops over '" + L.Shared + "' select each in turn";
   case Lapse::File:
@@ -180,9 +181,14 @@ const Exemption *excuseFor(Context &C, const Lapse &L) {
 void reportLapses(Context &C, CallGraph &Calls,
                   llvm::DenseSet<const Routine *> &Blamed) {
   const std::vector<Lapse> All = findLapses(Calls);
+  llvm::DenseSet<const Routine *> AtFault;
+  for (const Lapse &L : All)
+    if (!excuseFor(C, L))
+      AtFault.insert(L.In);
   std::set<Place> Reported;
   for (const Lapse &L : All)
-    if (!excuseFor(C, L) && Blamed.insert(L.In).second) {
+    if (!excuseFor(C, L) && !AtFault.contains(L.Callee) &&
+        Blamed.insert(L.In).second) {
       Reported.insert(L.Work);
       reportCall(C, Basis::Heuristic, L.Work,
                  "'" + L.In->name()->getName() +

@@ -78,9 +78,4 @@ Reliance relianceOf(StringRef Function) {
              : Reliance::None;
 }
 
-bool isDefaultStream(StringRef Word) {
-  return (Word.consume_front("cuda") || Word.consume_front("hip")) &&
-         (Word == "StreamPerThread" || Word == "StreamLegacy");
-}
-
 } // namespace everyflag

@@ -52,9 +52,6 @@ enum class Reliance : uint8_t {
 
 /// Whatever its arguments are.
 Reliance relianceOf(llvm::StringRef Function);
-/// Whether \p Word stands for a default stream, of which each device has its
-/// own.
-bool isDefaultStream(llvm::StringRef Word);
 
 /// As in "stream".
 llvm::StringRef nameOf(Resource Kind);

@@ -1,5 +1,6 @@
 #include "model/device/CallGraph.h"
 #include "model/device/Vocabulary.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
@@ -109,16 +110,49 @@ CallGraph::Meaning CallGraph::meaningOf(Name Word) {
   return Result;
 }
 
-/// Whether the call at \p Position is given a default stream.
+/// The libraries' types have the prefixes of their functions.
+static bool isCall(const Routine &In, uint32_t Position) {
+  if (roleOf(In.at(Position).text()).Does == Role::UseHandle)
+    return In.at(Position + 1).is(tok::l_paren) &&
+           llvm::any_of(llvm::seq(Position, In.closer(Position + 1)),
+                        [&](uint32_t P) { return In.at(P).is(tok::comma); });
+  return In.at(Position + 1).is(tok::l_paren, tok::less) ||
+         looksLikeMacro(In.at(Position).Word);
+}
+
+/// Whether the call at \p Position is given the default stream. If it records
+/// an event of its own in its caller's stream, that may be the default one too.
 static bool usesDefaultStream(const Routine &In, uint32_t Position) {
   const uint32_t Close = In.closer(Position + 1);
-  for (uint32_t P = Position + 2; P < Close; ++P)
-    if (isDefaultStream(In.at(P).text()))
-      return true;
-  const StringRef Call = In.at(Position).text();
+  const StringRef Call = In.at(Position).text(), Last = In.at(Close - 1).text();
+  if (!In.at(Close - 2).is(tok::comma, tok::l_paren))
+    return false;
+  if (roleOf(Call).Does == Role::Record) {
+    const Declaration *Stream = In.variableAt(Close - 1);
+    return In.Extent.Class && !In.variableAt(Position + 2) &&
+           (Last == "0" || Close == Position + 3 ||
+            (Stream && Stream->Position < In.Close));
+  }
   return (Call.ends_with("Async") || Call.ends_with("StreamSynchronize")) &&
-         In.at(Close - 1).text() == "0" &&
-         In.at(Close - 2).is(tok::comma, tok::l_paren);
+         (Last == "0" || Last.ends_with("StreamLegacy"));
+}
+
+/// Whether \p Choice is for the work in one branch only, as when something is
+/// made on its first use.
+static bool isInBranch(const Routine &In, const DeviceEvents &Events,
+                       const DeviceChoice &Choice) {
+  for (uint32_t P = In.Close; P < Choice.Position; ++P) {
+    const uint32_t Body = In.closer(P + 1) + 1;
+    if (In.at(P).is(tok::kw_if) && Body < Choice.Position &&
+        llvm::any_of(
+            Events.Work,
+            [&](const DeviceWork &Work) {
+              return Choice.Position < Work.Position &&
+                     Work.Position < In.closer(Body);
+            }))
+      return true;
+  }
+  return false;
 }
 
 void CallGraph::readEvents(const Routine &Function,
@@ -161,7 +195,7 @@ void CallGraph::readEvents(const Routine &Function,
       // Such a guard only saves the device, unless it is given one later.
       if (Function.at(Open).is(tok::semi) && Guards.contains(T.Word))
         Out.Choices.pop_back();
-    } else if (Is.Needs != Reliance::None) {
+    } else if (Is.Needs != Reliance::None && isCall(Function, P)) {
       Out.Work.push_back({P, Is.Needs});
     } else if (Is.Queues && usesDefaultStream(Function, P)) {
       Out.Work.push_back({P, Reliance::Order});
@@ -173,8 +207,10 @@ void CallGraph::spreadChoices() {
   std::vector<const Routine *> Leaving;
   for (const Routine &Each : Code.all()) {
     const DeviceEvents &Own = eventsOf(Each);
-    const auto Lasting = llvm::count_if(
-        Own.Choices, [](const DeviceChoice &C) { return !C.IsGuard; });
+    const auto Lasting =
+        llvm::count_if(Own.Choices, [&](const DeviceChoice &C) {
+          return !C.IsGuard && !isInBranch(Each, Own, C);
+        });
     if (Lasting == 0 || (Own.Asks && Lasting > 1) || isSelector(Each))
       continue;
     Leaving.push_back(&Each);
@@ -247,10 +283,21 @@ Place CallGraph::originOf(const Routine &Function,
   return In->place(At->Position);
 }
 
+/// The name of the function that \p Site is an argument of, or null.
+static Name receiverOf(const Caller &Site) {
+  for (uint32_t P = Site.Position; Site.In && P > Site.In->Close; --P)
+    if (Site.In->at(P).is(tok::l_paren) && Site.In->closer(P) > Site.Position)
+      return Site.In->at(P - 1).Word;
+  return nullptr;
+}
+
 bool CallGraph::isSelectedFor(const Caller &Site) {
-  return Site.IsCall &&
-         (isSelectedAt(*Site.In, Site.Position) ||
-          Settled.contains(Site.In->Extent.Class) || isSelectedFor(*Site.In));
+  if (!Site.IsCall)
+    return llvm::any_of(Code.named(receiverOf(Site)), [&](const Routine *Each) {
+      return !eventsOf(*Each).Choices.empty();
+    });
+  return isSelectedAt(*Site.In, Site.Position) ||
+         Settled.contains(Site.In->Extent.Class) || isSelectedFor(*Site.In);
 }
 
 bool CallGraph::isSelectedFor(const Routine &Function) {

@@ -61,7 +61,7 @@ public:
     return Selectors.contains(Function.name());
   }
   /// Whether a device is selected before the call, in its function or on every
-  /// way there.
+  /// way there. For a function that is passed to another, whether that selects.
   bool isSelectedFor(const Caller &Site);
   /// Whether that is so for each call of \p Function, and there is one. Tests
   /// and examples do not speak for a library's users.

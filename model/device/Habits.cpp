@@ -1,5 +1,6 @@
 #include "model/device/Habits.h"
 #include "model/device/Vocabulary.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -111,16 +112,29 @@ private:
     return For >= (Shares == Lapse::Parameter ? 2 : 1) * Against;
   }
 
+  /// A test's fixture is often named after the class that it tests.
+  static Family classOf(const Routine &In) {
+    return {Lapse::Class,
+            In.Extent.Class->getName().str() + (In.IsClient ? " client" : "")};
+  }
+
   std::optional<Family> familyOf(const Routine &In,
                                  const Declaration &Variable) const {
     if (Variable.Position > In.Close)
       return std::nullopt;
+    // Another folder may be a user of the type, with other conventions.
+    const auto Named = [&](Name Word) {
+      return Family(
+          Lapse::Parameter,
+          (Word->getName() + " " + llvm::sys::path::parent_path(In.File->Path))
+              .str());
+    };
     if (Variable.Type && Calls.Code.Names.declares(Variable.Type) &&
         !In.at(Variable.Position - 1).is(tok::greater))
-      return Family(Lapse::Parameter, Variable.Type->getName());
+      return Named(Variable.Type);
     if (In.at(Variable.Position - 1).is(tok::kw_int, tok::kw_const) &&
         sideOf(Variable.Word->getName()) == Side::Device)
-      return Family(Lapse::Parameter, Variable.Word->getName());
+      return Named(Variable.Word);
     return std::nullopt;
   }
 
@@ -142,6 +156,17 @@ private:
     return Result;
   }
 
+  /// Whether it leaves a device that it takes to be current, and comes back.
+  static bool isExcursion(const DeviceEvents &Events) {
+    const auto Own = llvm::to_vector(
+        llvm::make_filter_range(Events.Choices, [](const DeviceChoice &C) {
+          return !C.IsSideEffect && !C.IsGuard;
+        }));
+    return !Events.Asks && Own.size() > 1 &&
+           (Events.Work.empty() ||
+            Events.Work.back().Position < Own.back().Position);
+  }
+
   void learn(const Routine &In) {
     for (const DeviceChoice &Choice : Calls.eventsOf(In).Choices) {
       if (Choice.IsSideEffect)
@@ -154,10 +179,19 @@ private:
           In.at(Choice.Position - 1).is(tok::period, tok::arrow);
       const Inputs From(In, IsMember ? Choice.Position - 2 : Choice.Open,
                         Choice.Close);
-      for (const CountedLoop &Loop : loopsOf(In))
-        if (Loop.contains(Choice.Position) &&
-            From.Variables.contains(Loop.Counter))
+      bool IsInLoop = false, Varies = false;
+      for (const CountedLoop &Loop : loopsOf(In)) {
+        if (!Loop.contains(Choice.Position))
+          continue;
+        IsInLoop = true;
+        if (From.Variables.contains(Loop.Counter)) {
+          Varies = true;
           llvm::for_each(familiesOf(In, Loop, Loop.Begin, Loop.End), Keep);
+        }
+      }
+      // A loop that selects one device again and again does so for its threads.
+      if ((IsInLoop && !Varies) || isExcursion(Calls.eventsOf(In)))
+        continue;
       // To select once and for all is the opposite habit.
       if (!Choice.IsGuard &&
           (In.isConstructor() || namesSetUp(In.name()->getName())))
@@ -166,7 +200,7 @@ private:
       if (!IsBare && !From.UsesOuter && From.Variables.empty())
         continue;
       if (In.Extent.Class && (IsBare || From.UsesOuter || In.isConstructor()))
-        Keep({Lapse::Class, In.Extent.Class->getName().str()});
+        Keep(classOf(In));
       for (const Declaration *Variable : From.Variables)
         if (const auto Key = familyOf(In, *Variable))
           Keep(*Key);
@@ -177,7 +211,7 @@ private:
   std::vector<Family> familiesOf(const Routine &In) const {
     std::vector<Family> Result;
     if (In.Extent.Class && !In.isMarked("static"))
-      Result.emplace_back(Lapse::Class, In.Extent.Class->getName());
+      Result.push_back(classOf(In));
     for (const Declaration &Variable : In.variables())
       if (const auto Key = familyOf(In, Variable))
         Result.push_back(*Key);
@@ -195,7 +229,7 @@ private:
     for (const Caller &Site : Calls.Code.callersOf(In)) {
       if (Site.In && Site.In->IsClient && !In.IsClient)
         continue;
-      if (!Site.IsCall || (!isIn(*Site.In, Key) && !Calls.isSelectedFor(Site)))
+      if (!(Site.IsCall && isIn(*Site.In, Key)) && !Calls.isSelectedFor(Site))
         return false;
       Any = true;
     }
@@ -213,12 +247,18 @@ private:
         Keepers, [&](const auto &Each) { return Each.first->File == In.File; });
     It->second.Lapses.push_back(
         {Key.first, StringRef(Key.second).split(' ').first.str(), &In,
-         In.place(Work.Position), Calls.originOf(In, Work),
+         Work.Callee, In.place(Work.Position), Calls.originOf(In, Work),
          (Near == Keepers.end() ? Keepers.front() : *Near).second, Why});
   }
 
+  /// It asks for the current device, or has a guard on another path.
   bool adoptsCurrentDevice(const Routine &In) const {
-    return Calls.eventsOf(In).Asks && Calls.eventsOf(In).Choices.empty();
+    const DeviceEvents &Events = Calls.eventsOf(In);
+    return Events.Choices.empty()
+               ? Events.Asks
+               : llvm::any_of(Events.Choices, [&](const DeviceChoice &C) {
+                   return In.at(C.Until + 1).is(tok::kw_else);
+                 });
   }
 
   void judge(const Routine &Top) {
@@ -228,7 +268,11 @@ private:
       const Routine *In = &Top;
       const DeviceWork *Work = Calls.unselectedWork(
           Top, Key.first == Lapse::File ? Reliance::Device : Reliance::Order);
-      if (!Work || Top.name()->getName() == "main")
+      // A function that is given nothing does not work for a parameter.
+      if (!Work || Top.name()->getName() == "main" ||
+          (Key.first == Lapse::Parameter && Work->Callee &&
+           Work->Callee->Close == Work->Callee->Open + 1 &&
+           !Work->Callee->Extent.Class))
         continue;
       std::optional<Lapse::Excuse> Why;
       if (Calls.isSelectedFor(Top) || isHelper(Top, Key))

@@ -19,7 +19,7 @@ struct Lapse {
   /// What the siblings have in common.
   enum Bond : uint8_t {
     Class,
-    /// A parameter's type, or for a number its name.
+    /// A folder, and a parameter's type, or for a number its name.
     Parameter,
     /// They are loops whose counter indexes one array, or has one bound.
     Loop,
@@ -30,7 +30,8 @@ struct Lapse {
   Bond Shares;
   /// The class, type, array or bound.
   std::string Shared;
-  const Routine *In;
+  /// Where the work is, and the function that is called for it, if any.
+  const Routine *In, *Callee;
   /// The work in it, the vendor's call that it comes to, and the selection of a
   /// sibling.
   Place Work, Origin, Example;
