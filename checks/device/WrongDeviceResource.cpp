@@ -2,6 +2,7 @@
 #include "checks/device/Devices.h"
 #include "model/device/Habits.h"
 #include "model/device/MadeOnce.h"
+#include "model/device/Oversights.h"
 #include "model/device/Placement.h"
 
 namespace everyflag {
@@ -223,6 +224,28 @@ void reportKeptResources(Context &C, CallGraph &Calls,
   }
 }
 
+void reportOversights(Context &C, CallGraph &Calls,
+                      llvm::DenseSet<const Routine *> &Blamed) {
+  static constexpr std::array<std::pair<const char *, const char *>, 3> Texts{
+      {{"this loop over the devices selects none, so each round works on the "
+        "same one",
+        "the loop starts here"},
+       {"this works on whichever device was current, and its own is selected "
+        "only afterwards; select first",
+        "the device is selected here"},
+       {"this gives peer access to whichever device is current; select the one "
+        "that was asked about",
+        "the device is named here"}}};
+  for (const Oversight &Each : findOversights(Calls)) {
+    const auto [Message, Note] = Texts[Each.Is];
+    if (!Each.CallersSelect && Blamed.insert(Each.In).second)
+      reportCall(C, Basis::Heuristic, Each.Work, Message, {{Each.Sign, Note}});
+    else
+      C.drop({Each.Work, "a device should be selected first"},
+             Each.CallersSelect ? CallerSelects : SameCause);
+  }
+}
+
 void analyse(Context &C, DeviceModel &Model) {
   if (!selectsAnyDevice(C.Subject.Code))
     return;
@@ -231,6 +254,7 @@ void analyse(Context &C, DeviceModel &Model) {
   for (const Place &Where : reportMisplacements(C, Model))
     Blamed.insert(Calls.Code.around(Where));
   reportKeptResources(C, Calls, Blamed);
+  reportOversights(C, Calls, Blamed);
   reportLapses(C, Calls, Blamed);
 }
 
@@ -256,8 +280,9 @@ In a library, only the caller knows which device is current. So a function is
 also reported if it launches, allocates, synchronises the device or uses the
 default stream with none selected, while its siblings do select. Siblings are
 the methods of one class, the functions that are given one type, the loops over
-one array, or the functions of one file. A stream, event or handle that is kept
-in a static is reported too, since it serves only the first call's device.
+one array, or the functions of one file. So is a function that selects only after the
+work, one that loops over the devices and selects none, and one that keeps a
+stream, event or handle in a static, which serves only the first call's device.
 )",
     .Bad = R"(
 cudaStreamCreate(&stream);

@@ -8,11 +8,13 @@ add_library(everyflag_device STATIC
   Habits.cpp
   MadeOnce.cpp
   ObjectPaths.cpp
+  Oversights.cpp
   PathMemory.cpp
   PathValues.cpp
   Placement.cpp
   Replay.cpp
   Restoration.cpp
+  RoutineFlow.cpp
   Routines.cpp
   Script.cpp
   ScriptExpressions.cpp

@@ -1,4 +1,5 @@
 #include "model/device/CallGraph.h"
+#include "model/device/RoutineFlow.h"
 #include "model/device/Vocabulary.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -201,6 +202,13 @@ void CallGraph::readEvents(const Routine &Function,
       Out.Work.push_back({P, Reliance::Order});
     }
   }
+  // What a loop leaves selected is just the last of its devices.
+  for (DeviceChoice &Choice : Out.Choices)
+    for (const CountedLoop &Loop : loopsOf(Function))
+      if (Loop.contains(Choice.Position) &&
+          inputsOf(Function, Choice.Open, Choice.Close)
+              .Variables.contains(Loop.Counter))
+        Choice.Until = std::min(Choice.Until, Loop.End);
 }
 
 void CallGraph::spreadChoices() {

@@ -5,7 +5,8 @@
 //   void Pool::grow() { Guard on(id); fill(block); }
 //
 // It goes by the order of the tokens: a selection covers all that follows it,
-// or for a guard the rest of its block, whichever branches are taken.
+// whichever branches are taken. A guard covers only the rest of its block, and
+// a selection by a loop's counter the rest of that loop.
 
 #ifndef EVERYFLAG_MODEL_DEVICE_CALLGRAPH_H
 #define EVERYFLAG_MODEL_DEVICE_CALLGRAPH_H

@@ -1,4 +1,5 @@
 #include "model/device/Habits.h"
+#include "model/device/RoutineFlow.h"
 #include "model/device/Vocabulary.h"
 #include "llvm/Support/Path.h"
 
@@ -8,66 +9,6 @@ namespace everyflag {
 namespace {
 
 using Family = std::pair<Lapse::Bond, std::string>;
-
-/// What the value between two positions is worked out from.
-struct Inputs {
-  llvm::SetVector<const Declaration *> Variables;
-  /// Whether it uses a name that is neither a parameter nor a local.
-  bool UsesOuter = false;
-
-  Inputs(const Routine &In, uint32_t Begin, uint32_t End) {
-    add(In, Begin, End);
-    for (size_t Next = 0; Next < Variables.size(); ++Next)
-      if (const Declaration *D = Variables[Next]; D->Position > In.Close)
-        add(In, D->Position + 1, In.endOfStatement(D->Position));
-  }
-
-private:
-  void add(const Routine &In, uint32_t Begin, uint32_t End) {
-    for (uint32_t P = Begin; P < End; ++P) {
-      if (!In.at(P).is(tok::identifier, tok::kw_this) ||
-          In.at(P - 1).is(tok::period, tok::arrow))
-        continue;
-      if (const Declaration *D = In.variableAt(P))
-        Variables.insert(D);
-      else
-        UsesOuter = true;
-    }
-  }
-};
-
-/// A `for` that declares its counter.
-struct CountedLoop {
-  const Declaration *Counter;
-  /// The last name in its test.
-  Name Bound;
-  uint32_t Begin, End;
-
-  bool contains(uint32_t Position) const {
-    return Begin <= Position && Position < End;
-  }
-};
-
-std::vector<CountedLoop> loopsOf(const Routine &In) {
-  std::vector<CountedLoop> Result;
-  for (uint32_t P = In.Close; P < In.Extent.End; ++P) {
-    if (!In.at(P).is(tok::kw_for))
-      continue;
-    const uint32_t Test = In.endOfStatement(P + 2) + 1,
-                   Body = In.closer(P + 1) + 1;
-    const Declaration *Counter = Test < Body ? In.variableAt(Test) : nullptr;
-    if (!Counter)
-      continue;
-    CountedLoop Loop{Counter, nullptr, Body,
-                     In.at(Body).is(tok::l_brace) ? In.closer(Body)
-                                                  : In.endOfStatement(Body)};
-    for (uint32_t Q = Test + 1, End = In.endOfStatement(Test); Q < End; ++Q)
-      if (In.at(Q).is(tok::identifier) && In.at(Q).text() != "size")
-        Loop.Bound = In.at(Q).Word;
-    Result.push_back(Loop);
-  }
-  return Result;
-}
 
 class HabitFinder {
 public:
@@ -151,7 +92,10 @@ private:
           In.at(P + 2).Word == Loop.Counter->Word &&
           In.at(P + 3).is(tok::r_square))
         Add(In.at(P).Word);
-    if (Loop.Bound && sideOf(Loop.Bound->getName()) == Side::Device)
+    if (Loop.Bound &&
+        (Loop.IsOverRange
+             ? inputsOf(In, Begin, End).Variables.contains(Loop.Counter)
+             : namesDeviceCount(Loop.Bound->getName())))
       Add(Loop.Bound);
     return Result;
   }
@@ -177,8 +121,8 @@ private:
       // The object of `queue.activate()` counts as an argument.
       const bool IsMember =
           In.at(Choice.Position - 1).is(tok::period, tok::arrow);
-      const Inputs From(In, IsMember ? Choice.Position - 2 : Choice.Open,
-                        Choice.Close);
+      const Inputs From = inputsOf(
+          In, IsMember ? Choice.Position - 2 : Choice.Open, Choice.Close);
       bool IsInLoop = false, Varies = false;
       for (const CountedLoop &Loop : loopsOf(In)) {
         if (!Loop.contains(Choice.Position))

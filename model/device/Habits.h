@@ -21,7 +21,8 @@ struct Lapse {
     Class,
     /// A folder, and a parameter's type, or for a number its name.
     Parameter,
-    /// They are loops whose counter indexes one array, or has one bound.
+    /// They are loops whose counter indexes one array, or that have one bound
+    /// or range.
     Loop,
     File,
   };

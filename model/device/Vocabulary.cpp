@@ -59,6 +59,16 @@ bool namesDeviceSetter(StringRef Identifier) {
          hasWord(Identifier, {"set"});
 }
 
+bool namesDeviceCount(StringRef Identifier) {
+  const std::vector<std::string> Words = wordsOf(Identifier);
+  if (Words.size() > 1 && Words.back() == "count")
+    return llvm::is_contained({"device", "dev", "gpu"},
+                              Words[Words.size() - 2]);
+  return !Words.empty() &&
+         llvm::is_contained({"devices", "devs", "gpus", "ngpus", "ndevices"},
+                            Words.back());
+}
+
 bool namesSetUp(StringRef Identifier) {
   return llvm::any_of(wordsOf(Identifier), [](StringRef Word) {
     return Word.starts_with("init") ||

@@ -21,6 +21,8 @@ bool namesNumaNode(llvm::StringRef Identifier);
 bool namesDeviceGuard(llvm::StringRef Identifier);
 /// As `set_device` and `SetCUDADevice` do.
 bool namesDeviceSetter(llvm::StringRef Identifier);
+/// As `numGpus` and `device_count` do.
+bool namesDeviceCount(llvm::StringRef Identifier);
 /// As `initDevice` and `selectGpu` do, whose callers expect the device to
 /// change.
 bool namesSetUp(llvm::StringRef Identifier);

@@ -26,6 +26,8 @@ SELECTS = r"(?:\w*[sS]et_?(?:cuda_|hip_|CUDA)?[dD]evice\(|" \
           r"\w*(?:[dD]evice\w*(?:[gG]uard|[sS]cope|raii)|CUDAGuard) \w+ ?[({])"
 # A whole statement on one line, perhaps in a macro that checks its result.
 SELECTION = re.compile(rf"\s*(?:const )?(?:\w+\()?[\w:]*?{SELECTS}.*[)}}];\s*(//.*)?$")
+# Without the selection of a constant, the code is as right for device 0 as it was for that one.
+CONSTANT = re.compile(r"[({]\d+[)}]")
 WORK = re.compile(
     r"<<<|\b(?:cuda|hip)(?:Malloc(?:Pitch)?|(?:Stream|Event)Create\w*|DeviceSynchronize|"
     r"MemGetInfo|Launch\w*Kernel\w*|IpcOpen\w+|DeviceEnablePeerAccess|Memset|Memcpy)\(")
@@ -58,7 +60,7 @@ def end_of_work(lines: list[str], selection: int) -> int | None:
 def faults_in(file: Path) -> Iterator[Fault]:
     lines = file.read_text("latin-1").splitlines(keepends=True)
     for at, line in enumerate(lines):
-        if SELECTION.match(line) and (end := end_of_work(lines, at)):
+        if SELECTION.match(line) and not CONSTANT.search(line) and (end := end_of_work(lines, at)):
             before, work, after = lines[:at], lines[at + 1:end + 1], lines[end + 1:]
             yield Fault("drop", file, at + 1, "".join([*before, "\n", *work, *after]))
             if not any(re.match(r"\s*(return|#)", each) for each in work):
