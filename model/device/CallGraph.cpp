@@ -26,59 +26,78 @@ CallGraph::CallGraph(Sources &Project, NameIndex &Names,
   spreadWork();
 }
 
+static bool isVendorWork(Name Word) {
+  return roleOf(Word->getName()).Does > Role::AskCount;
+}
+
+/// Whether the class of \p Constructor has a member that is one of \p Types.
+static bool holdsAny(const Routine &Constructor,
+                     const llvm::DenseSet<Name> &Types) {
+  return llvm::any_of(
+      Constructor.Shape->Declarations, [&](const Declaration &D) {
+        return D.In == Scope::Class && D.Owner == Constructor.name() &&
+               Types.contains(D.Type);
+      });
+}
+
+bool CallGraph::callsWork(const Routine &Function) {
+  return Code.mentions(Function, [&](Name Word) {
+    return !Selectors.contains(Word) &&
+           llvm::any_of(Code.named(Word), [&](const Routine *Callee) {
+             return Code.mentions(*Callee, isVendorWork);
+           });
+  });
+}
+
+std::vector<const Routine *>
+CallGraph::wrappersOfSelectors(uint32_t MaxTokens) {
+  std::vector<const Routine *> Result;
+  for (const Routine &Each : Code.all())
+    if (Each.Extent.End - Each.Close <= MaxTokens && !isSelector(Each) &&
+        Code.mentions(Each,
+                      [&](Name Word) {
+                        return Selectors.contains(Word) &&
+                               !Guards.contains(Word);
+                      }) &&
+        !Code.mentions(Each, isVendorWork))
+      Result.push_back(&Each);
+  return Result;
+}
+
 void CallGraph::findSelectors() {
   // Part of the analysis: how long a wrapper can be, and how deep they nest.
-  constexpr uint32_t MaxTokens = 150, Rounds = 3;
+  constexpr uint32_t MaxTokens = 200, Rounds = 3;
   for (const char *Word : {"cudaSetDevice", "hipSetDevice"})
     if (const Name Known = Code.Project.Words.find(Word))
       Selectors.insert(Known);
-  const auto Selects = [&](Name Word) {
-    return Selectors.contains(Word) && !Guards.contains(Word);
-  };
-  const auto Works = [](Name Word) {
-    const Role Does = roleOf(Word->getName()).Does;
-    return Does > Role::AskCount;
-  };
+  llvm::DenseSet<Name> Restoring;
   for (uint32_t Round = 0; Round < Rounds; ++Round) {
-    llvm::DenseMap<Name, size_t> Wrapping;
-    llvm::DenseSet<Name> Restoring;
-    for (const Routine &Each : Code.all()) {
-      const bool IsOfClass = Each.name() == Each.Extent.Class;
-      if (Each.Extent.End - Each.Close > (IsOfClass ? 2 : 1) * MaxTokens >>
-              Round ||
-          Selectors.contains(Each.name()) || !Code.mentions(Each, Selects) ||
-          Code.mentions(Each, Works))
-        continue;
-      if (Each.isDestructor())
-        Restoring.insert(Each.name());
-      // Past the first level, a short function often has work of its own.
-      else if (Round == 0 || IsOfClass ||
-               sideOf(Each.name()->getName()) == Side::Device)
-        ++Wrapping[Each.name()];
-    }
-    for (const auto &[Word, Count] : Wrapping) {
-      const Routine &First = *Code.named(Word).front();
-      if (Restoring.contains(Word))
+    llvm::MapVector<Name, std::vector<const Routine *>> Wrappers;
+    for (const Routine *Each : wrappersOfSelectors(MaxTokens >> Round))
+      if (Each->isDestructor())
+        Restoring.insert(Each->name());
+      // Past the first level, a short function often has a job of its own.
+      else if (Round == 0 || Each->isConstructor() ||
+               sideOf(Each->name()->getName()) == Side::Device)
+        Wrappers[Each->name()].push_back(Each);
+    for (const auto &[Word, Found] : Wrappers) {
+      const Routine &First = *Found.front();
+      const bool IsGuard =
+          First.isConstructor() &&
+          (Restoring.contains(Word) || holdsAny(First, Restoring));
+      if (IsGuard)
         Guards.insert(Word);
-      else if (First.isConstructor() || 3 * Count < Code.named(Word).size() ||
-               looksLikeMacro(Word) ||
-               !(namesDeviceSetter(Word->getName()) ||
-                 llvm::all_of(
-                     Code.named(Word),
-                     [&](const Routine *Each) {
-                       return !Code.mentions(*Each, [&](Name Other) {
-                         return !Code.named(Other).empty() && !Selects(Other) &&
-                                llvm::any_of(Code.named(Other),
-                                             [&](const Routine *Inner) {
-                                               return Code.mentions(*Inner,
-                                                                    Works);
-                                             });
-                       });
-                     })))
-        continue;
-      Selectors.insert(Word);
+      // A name counts only if a good part of its functions select.
+      if (IsGuard ||
+          (!First.isConstructor() && !looksLikeMacro(Word) &&
+           3 * Found.size() >= Code.named(Word).size() &&
+           (namesDeviceSetter(Word->getName()) || !callsWork(First))))
+        Selectors.insert(Word);
     }
   }
+  for (const Name Word : Restoring)
+    if (namesDeviceGuard(Word->getName()))
+      Guards.insert(Word);
 }
 
 CallGraph::Meaning CallGraph::meaningOf(Name Word) {

@@ -77,6 +77,9 @@ public:
 private:
   struct Meaning;
   Meaning meaningOf(Name Word);
+  /// Whether a function that it names makes a vendor's call.
+  bool callsWork(const Routine &Function);
+  std::vector<const Routine *> wrappersOfSelectors(uint32_t MaxTokens);
   void findSelectors();
   void readEvents(const Routine &Function,
                   llvm::DenseMap<Name, Meaning> &Meanings);

@@ -10,6 +10,27 @@ namespace {
 
 using Family = std::pair<Lapse::Bond, std::string>;
 
+bool isInParallelBlock(const Routine &In, uint32_t Position) {
+  return llvm::any_of(In.File->Directives, [&](const Directive &D) {
+    if (D.Kind != tok::pp_pragma || D.Operands.size() < 2 ||
+        D.Operands[1].text() != "parallel")
+      return false;
+    const uint32_t Block = In.File->positionAt(D.End);
+    return Block < Position && Position < In.closer(Block);
+  });
+}
+
+/// Where the arguments end that say which device \p Work is for. A copy from a
+/// device usually follows a wait, so only its destination does.
+uint32_t endOfSubject(const Routine &In, const DeviceWork &Work) {
+  if (Work.Needs != Reliance::Order || Work.Callee)
+    return In.endOfStatement(Work.Position);
+  uint32_t P = Work.Position + 2;
+  while (P < In.closer(Work.Position + 1) && !In.at(P).is(tok::comma))
+    P = In.closer(P) + 1;
+  return P;
+}
+
 class HabitFinder {
 public:
   explicit HabitFinder(CallGraph &Calls) : Calls(Calls) {}
@@ -134,7 +155,8 @@ private:
         }
       }
       // A loop that selects one device again and again does so for its threads.
-      if ((IsInLoop && !Varies) || isExcursion(Calls.eventsOf(In)))
+      if ((IsInLoop && !Varies) || isInParallelBlock(In, Choice.Position) ||
+          isExcursion(Calls.eventsOf(In)))
         continue;
       // To select once and for all is the opposite habit.
       if (!Choice.IsGuard &&
@@ -219,7 +241,10 @@ private:
            !Work->Callee->Extent.Class))
         continue;
       std::optional<Lapse::Excuse> Why;
-      if (Calls.isSelectedFor(Top) || isHelper(Top, Key))
+      if (Calls.isSelectedFor(Top) || isHelper(Top, Key) ||
+          (Key.first == Lapse::File &&
+           !llvm::all_of(Calls.Code.callersOf(Top),
+                         [](const Caller &Site) { return Site.IsSure; })))
         Why = Lapse::Excuse::CallerSelects;
       // Overloads that forward to one function are mended there.
       for (llvm::DenseSet<const Routine *> Seen{In};
@@ -256,8 +281,8 @@ private:
               return Covers(C, Work.Position);
             }))
           continue;
-        const std::vector<Family> Keys = familiesOf(
-            In, Loop, Work.Position, In.endOfStatement(Work.Position));
+        const std::vector<Family> Keys =
+            familiesOf(In, Loop, Work.Position, endOfSubject(In, Work));
         for (const Family &Key : Keys)
           add(Key, In, Work, std::nullopt);
         if (!Keys.empty())

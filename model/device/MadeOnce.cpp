@@ -53,6 +53,16 @@ std::optional<KeptResource> keptIn(const CallGraph &Calls, const Routine &In,
   return std::nullopt;
 }
 
+/// A stream of any device will do for copies.
+bool launchesIn(const CallGraph &Calls, const SourceFile &File) {
+  return llvm::any_of(Calls.Code.all(), [&](const Routine &Each) {
+    return Each.File == &File &&
+           llvm::any_of(Calls.eventsOf(Each).Work, [](const DeviceWork &Work) {
+             return Work.Needs == Reliance::Launch;
+           });
+  });
+}
+
 } // namespace
 
 std::vector<KeptResource> findKeptResources(CallGraph &Calls) {
@@ -60,7 +70,9 @@ std::vector<KeptResource> findKeptResources(CallGraph &Calls) {
   for (const Routine &In : Calls.Code.all())
     if (!In.IsClient && !Calls.eventsOf(In).Work.empty())
       for (const Declaration &Variable : In.variables())
-        if (const auto Found = keptIn(Calls, In, Variable))
+        if (const auto Found = keptIn(Calls, In, Variable);
+            Found &&
+            (Found->Kind != Resource::Stream || launchesIn(Calls, *In.File)))
           Result.push_back(*Found);
   return Result;
 }
