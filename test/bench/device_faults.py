@@ -4,7 +4,7 @@
 A fault drops a guard or a set-device call, or moves it behind the work that it is there for. Only a
 selection is taken that is followed, in its block and before the next one, by a launch or by a call
 that depends on the current device. Nothing is run, so a fault may be harmless: the caller may have
-selected the same device. It is found if `check` has a new finding in its file, or with a note there.
+selected the same device. It is found if a new finding, or a note of one, is in its file.
 """
 
 import argparse
