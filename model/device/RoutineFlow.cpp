@@ -16,8 +16,9 @@ Inputs inputsOf(const Routine &In, uint32_t Begin, uint32_t End) {
     }
   };
   Add(Begin, End);
-  for (size_t Next = 0; Next < Result.Variables.size(); ++Next)
-    if (const uint32_t P = Result.Variables[Next]->Position; P > In.Close)
+  // The list grows on the way.
+  for (size_t Next = 0; Next < Result.Variables.size();)
+    if (const uint32_t P = Result.Variables[Next++]->Position; P > In.Close)
       Add(P + 1, In.endOfStatement(P));
   return Result;
 }
