@@ -10,6 +10,11 @@ static void askForRecords(Context &C, DeviceModel &Out) {
     return C.Subject.isWanted(File);
   };
   DeviceArms Arms = findDeviceArms(C.Subject.Code, C.Subject.names(), Wanted);
+  for (const SourceFile *File : C.Subject.Code.all())
+    if (Wanted(*File))
+      for (const Mention &M : C.Subject.mentions(*File))
+        if (!M.Through.empty() && selectsDevice(M.Row->Name))
+          Arms.insert({File, M.Arm});
   findSelectingArms(C.Subject.Code, C.Subject.names(), Wanted, Arms, Out.Code);
   if (llvm::none_of(Arms, [&](const auto &Arm) {
         return C.Subject.isAffected(*Arm.first);
