@@ -11,6 +11,8 @@ add_library(everyflag_checks OBJECT
   branch/UndefinedAtLink.cpp
   branch/UnusedInBranch.cpp
   cmake/MisspeltVariable.cpp
+  cmake/OptionNoEffect.cpp
+  cmake/UnknownLinkTarget.cpp
   compile/AbsentFiles.cpp
   compile/Brackets.cpp
   compile/CompileError.cpp

@@ -2,6 +2,7 @@
 
 #include "model/build/Unread.h"
 #include "model/logic/Describe.h"
+#include "model/packages/Package.h"
 #include "model/verify/Render.h"
 
 namespace everyflag {
@@ -34,13 +35,14 @@ void Evidence::avoidUnread() {
     Example = std::move(*Other);
 }
 
-void Evidence::doubtUnreadHeaders() {
+void Evidence::doubtUnreadHeaders(llvm::StringRef Word) {
   RestsOn |= Facts::Declarations;
   for (const std::string &Header :
        unreadHeaders(Build->Index, *Unit, Example.Values))
-    AlsoUnread.push_back({{},
-                          Header + ", which is not read, may declare it",
-                          Facts::Declarations});
+    if (headerMayDeclare(Header, Word))
+      AlsoUnread.push_back({{},
+                            Header + ", which is not read, may declare it",
+                            Facts::Declarations});
 }
 
 Grounds Evidence::grounds() const {

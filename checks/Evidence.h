@@ -41,9 +41,9 @@ struct Evidence {
   /// Moves the example to a configuration that none of those touches, if one is
   /// as good.
   void avoidUnread();
-  /// Takes each header that the example includes, and that is not read, as one
-  /// that could declare the name in question.
-  void doubtUnreadHeaders();
+  /// Doubts each header that the example includes, that is not read, and that
+  /// could declare \p Word.
+  void doubtUnreadHeaders(llvm::StringRef Word);
   Grounds grounds() const;
 
   /// The definition that a macro has in the example, or null.

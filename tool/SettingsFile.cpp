@@ -3,6 +3,7 @@
 #include "checks/Check.h"
 #include "model/build/Machine.h"
 #include "model/packages/Releases.h"
+#include "model/packages/PackageRow.h"
 #include "tool/Workspace.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,18 +29,20 @@ public:
     if (const toml::node *Version = Top.get("version");
         Version && number(*Version, 1) > FormatVersion)
       refuse(*Version, "this version needs a newer everyflag");
-    fields(Top, {{"version", [](auto &) {}},
-                 {"check", [&](auto &Node) { check(Node); }},
-                 {"severity", [&](auto &Node) { severities(Node); }},
-                 {"limits", [&](auto &Node) { limits(Node); }},
-                 {"pin", [&](auto &Node) { pins(Node); }},
-                 {"constraint",
-                  [&](auto &Node) {
-                    each(Node, [&](auto &One) { constraint(One); });
-                  }},
-                 {"support", [&](auto &Node) { support(Node); }},
-                 {"matrix", [&](auto &Node) { matrix(Node); }},
-                 {"vary", [&](auto &Node) { vary(Node); }}});
+    fields(
+        Top,
+        {{"version", [](auto &) {}},
+         {"check", [&](auto &Node) { check(Node); }},
+         {"severity", [&](auto &Node) { severities(Node); }},
+         {"limits", [&](auto &Node) { limits(Node); }},
+         {"pin", [&](auto &Node) { pins(Node); }},
+         {"constraint",
+          [&](auto &Node) { each(Node, [&](auto &One) { constraint(One); }); }},
+         {"package",
+          [&](auto &Node) { each(Node, [&](auto &One) { package(One); }); }},
+         {"support", [&](auto &Node) { support(Node); }},
+         {"matrix", [&](auto &Node) { matrix(Node); }},
+         {"vary", [&](auto &Node) { vary(Node); }}});
     return std::move(Result);
   }
 
@@ -200,6 +203,36 @@ private:
             {"require", [&](auto &N) { One.Requires = optionValues(N); }}});
     if (One.When.empty() && One.Requires.empty())
       refuse(Section, "a constraint needs 'when', 'require' or both");
+  }
+
+  static Reader into(Globs &List) {
+    return [&List](const toml::node &Node) {
+      each(Node, [&](auto &One) { List.push_back(text(One)); });
+    };
+  }
+
+  void package(const toml::node &Section) {
+    Package &Row = Result.Packages.emplace_back();
+    const Reader Closed = [&](const toml::node &Node) {
+      if (!Node.is_boolean())
+        refuse(Node, "this has to be true or false");
+      Row.OnlyTheseNames = Node.value_or(false);
+    };
+    const Reader Brings = [&](const toml::node &Node) {
+      for (const auto &[Item, Flags] : table(Node))
+        into(Row.Brings[std::string(Item.str())])(Flags);
+    };
+    std::map<std::string, Reader> Keys{
+        {"name", [&](auto &N) { Row.Name = text(N); }},
+        {"only-these-names", Closed},
+        {"brings", Brings}};
+    for (const auto &[Key, Member] : ListsOfPackage)
+      Keys[Key] = into(Row.*Member);
+    fields(Section, Keys);
+    if (Row.Name.empty())
+      refuse(Section, "a package needs a name");
+    if (const Package *Known = packageNamed(Row.Name); Known && Known->Sdk)
+      refuse(Section, "the row of an SDK cannot be replaced");
   }
 
   /// "12" stands for the first release of 12, or with \p Last for the last.

@@ -5,6 +5,7 @@
 
 #include "checks/Finding.h"
 #include "matrix/plan/Rules.h"
+#include "model/packages/Package.h"
 #include "tool/LimitChoices.h"
 
 namespace everyflag {
@@ -19,6 +20,7 @@ struct ProjectSettings {
   std::map<std::string, Place> PinPlaces;
   Assumptions Stated;
   LimitValues Limits;
+  std::vector<Package> Packages;
 
   std::optional<unsigned> Timeout, Trials;
   std::vector<CellRule> Rules;

@@ -61,6 +61,7 @@ Workspace::survey(const std::string &Root, std::vector<std::string> Paths,
   for (const std::string &Text : Args.Sdks)
     if (llvm::Error Problem = moveTo(Text, *Result))
       return Problem;
+  setProjectPackages(Result->Saved.Packages);
   for (const std::string &Text :
        llvm::concat<const std::string>(Result->Saved.Excludes, Args.Excludes)) {
     StringRef Pattern = StringRef(Text).rtrim('/');

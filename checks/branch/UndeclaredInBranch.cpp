@@ -2,6 +2,7 @@
 #include "model/build/Unread.h"
 #include "model/index/suspects/UseExcuses.h"
 #include "model/logic/Describe.h"
+#include "model/packages/Package.h"
 #include "model/verify/Render.h"
 
 namespace everyflag {
@@ -100,7 +101,8 @@ objection(IndexedBuild &Build, const UndeclaredUse &U, const Witness &Example,
               : std::vector<std::string>();
   for (const std::string &Header :
        unreadHeaders(Build.Index, *U.In, Example.Values))
-    if (!llvm::is_contained(Anyway, Header))
+    if (!llvm::is_contained(Anyway, Header) &&
+        headerMayDeclare(Header, U.What->Word->getName()))
       return "that depends on " + Header + ", which is not read";
   return std::nullopt;
 }
@@ -109,8 +111,13 @@ void conclude(Context &C, IndexedBuild &Build, const UndeclaredUse &U,
               const Answer &A) {
   Evidence Proof{&Build, U.Used - U.Declared, A.Example, U.At, U.In};
   Proof.From = Basis::Clang;
+  if (llvm::any_of(unreadHeaders(Build.Index, *U.In, A.Example.Values),
+                   [&](llvm::StringRef Header) {
+                     return headerDeclares(Header, U.What->Word->getName());
+                   }))
+    return C.drop(suspectOf(U), DeclaredByPackage);
   if (!isInScopeOfProject(U))
-    Proof.doubtUnreadHeaders();
+    Proof.doubtUnreadHeaders(U.What->Word->getName());
   report(C, Proof, U, A.Offset);
 }
 

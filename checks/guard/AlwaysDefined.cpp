@@ -20,8 +20,21 @@ constexpr Exemption NamedConstant{
     "The macro is 0 in every configuration and is not generated, so it is a "
     "named constant rather than a switch."};
 
-bool isZero(const Macro &M) { return M.isWord("0") || M.isWord("false"); }
-bool isOne(const Macro &M) { return M.isWord("1") || M.isWord("true"); }
+/// A build writes its own words for true and false, where a template has `@X@`.
+bool isBuildWord(const Macro &M, llvm::ArrayRef<llvm::StringRef> Words) {
+  return (M.isGenerated() || M.Origin == MacroOrigin::Command) &&
+         llvm::any_of(Words, [&](llvm::StringRef W) { return M.isWord(W); });
+}
+bool isOffWord(const Macro &M) {
+  return isBuildWord(M, {"OFF", "Off", "FALSE", "False", "NO"});
+}
+bool isZero(const Macro &M) {
+  return M.isWord("0") || M.isWord("false") || isOffWord(M);
+}
+bool isOne(const Macro &M) {
+  return M.isWord("1") || M.isWord("true") ||
+         isBuildWord(M, {"ON", "On", "TRUE", "True", "YES"});
+}
 
 /// Why the test is meant to ask for the macro's presence; null if nothing shows
 /// that.
@@ -88,12 +101,17 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   const std::string Word = Test.At.text().str();
   if (!FromBuild)
     Proof->Caveat = "a source defines the macro, and may mean the 0 as a value";
-  Finding &F = C.report(*Proof, {File, Test.At},
-                        "'" + Word + "' is always defined, and is 0 " +
-                            Proof->phrase() + "; test its value, as in '#if " +
-                            (File.isNegated(Test) ? "!" : "") + Word + "'");
+  // `#if` takes ON and OFF alike for 0.
+  const bool IsWord = isOffWord(Zero);
+  Finding &F = C.report(
+      *Proof, {File, Test.At},
+      "'" + Word + "' is always defined, and is " +
+          (IsWord ? Zero.Body[0].text() : "0") + " " + Proof->phrase() +
+          (IsWord ? "; define it only where it is on, as #cmakedefine does"
+                  : "; test its value, as in '#if " +
+                        ((File.isNegated(Test) ? "!" : "") + Word) + "'"));
   noteDefinition(F, Zero, "defined here whether it is on or off");
-  if (FromBuild)
+  if (FromBuild && !IsWord)
     F.Fix = testValue(File, Test);
 }
 
@@ -111,7 +129,8 @@ const Registration Registered({
     .Details = R"(
 #cmakedefine01 and -DX=$(X) define their macro whether the option is on or off.
 A test for being defined is then always true, so the feature stays in when it is
-switched off. Test the value instead.
+switched off. Test the value instead. `#define X @X@` has the same fault, but its
+value is a word such as OFF, so change that line to `#cmakedefine X`.
 
 It is a warning when a source file defines the macro, since the 0 may be meant
 as a value there.

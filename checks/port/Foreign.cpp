@@ -84,7 +84,7 @@ void verifyForeignNames(
           foreignSuspect(File, M), *Proof,
           undeclaredName(C.Subject.names(), {File, M}),
           [&M, Report](Evidence Shown, const Answer &) {
-            Shown.doubtUnreadHeaders();
+            Shown.doubtUnreadHeaders(M.At->text());
             Report(M, std::move(Shown));
           },
           causeOf(&File));

@@ -111,6 +111,27 @@ struct UnfoundImport {
   Uncertainties Unread = {};
 };
 
+/// A target of the form `Pkg::name` that is linked where nothing defines it.
+struct UndefinedTarget {
+  std::string Name;
+  Cond When;
+  /// The targets that link it.
+  Value Linkers = {};
+  /// The command that spells it, and one that defines it elsewhere, if any.
+  Place Where = {}, Defined = {};
+  /// A target that is spelt nearly like it, if there is one.
+  std::string Meant = {};
+  /// The packages that are found, and whose targets are not known.
+  Uncertainties Unread = {};
+};
+
+/// A mistake in a build file, at which the build tool stops.
+struct BuildFault {
+  Place Where;
+  std::string Message;
+  Cond When;
+};
+
 /// A file that the build writes. Each line has its own condition.
 struct GeneratedFile {
   struct Line {
@@ -133,6 +154,7 @@ struct Dependency {
   std::string Name;
   Cond When;
   Cond Found;
+  Place Where = {};
 };
 
 /// A command of a compilation database, without its output.
@@ -147,6 +169,14 @@ struct LoneVariable {
   Place Where;
   Cond When;
   bool IsRead;
+};
+
+/// Which variables the code that is not read may look at.
+enum class VariablesRead : uint8_t {
+  None,
+  /// It is another project, which does not know this one's names.
+  ItsOwn,
+  Any,
 };
 
 class BuildSystem;
@@ -179,6 +209,8 @@ struct BuildModel {
   std::vector<Unit> Units;
   std::vector<Binary> Binaries;
   std::vector<UnfoundImport> UnfoundImports;
+  std::vector<UndefinedTarget> UndefinedTargets;
+  std::vector<BuildFault> Faults;
   std::map<std::string, GeneratedFile> Generated;
 
   /// All that is listed under `unchecked`. An entry touches only the facts that
@@ -202,6 +234,7 @@ struct BuildModel {
   /// The variables that the build sets, and where it first does.
   llvm::StringMap<Place> Variables;
   std::map<std::string, LoneVariable> LoneVariables;
+  VariablesRead UnreadCodeReads = VariablesRead::None;
   llvm::StringSet<> FilesRead;
   /// What it took to read, in the units of Solver::effort.
   uint64_t Effort = 0;

@@ -4,6 +4,7 @@
 #include "model/build/database/Database.h"
 #include "model/build/make/System.h"
 #include "model/build/python/System.h"
+#include "model/packages/Package.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -51,9 +52,7 @@ std::string topFileNames() {
 }
 
 std::string BuildSystem::linkItemFor(StringRef Library) const {
-  if (Library == "nvml")
-    return "-lnvidia-ml";
-  return Library == "hip" ? "-lamdhip64" : "-l" + Library.str();
+  return linkFlagOf(Library);
 }
 
 } // namespace everyflag

@@ -28,6 +28,16 @@ struct Insertion {
   std::string Text;
 };
 
+/// An option that is declared, or a variable that is passed to the build, while
+/// nothing in the project reads it.
+struct IdleSetting {
+  std::string Name;
+  Place Where;
+  bool IsDeclared;
+  /// Whether code that is not read might.
+  bool MayBeRead;
+};
+
 /// The plain facts about a build system.
 struct BuildTraits {
   /// As people write it. It also stands for the system in the cache.
@@ -109,6 +119,11 @@ public:
   /// Whether the system itself reads the variable, rather than the project.
   virtual bool reservesVariable(llvm::StringRef /*Name*/) const {
     return false;
+  }
+
+  virtual std::vector<IdleSetting>
+  idleSettings(Tree & /*Files*/, const BuildModel & /*Build*/) const {
+    return {};
   }
 
   // Advice and fixes.

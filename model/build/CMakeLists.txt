@@ -15,6 +15,7 @@ add_library(everyflag_build STATIC
   PackedBuild.cpp
   Reading.cpp
   SdkMove.cpp
+  Spelling.cpp
   Symbols.cpp
   Unread.cpp
   Warnings.cpp
@@ -25,6 +26,8 @@ add_library(everyflag_build STATIC
   cmake/FileCommands.cpp
   cmake/Generate.cpp
   cmake/GeneratorExpression.cpp
+  cmake/IdleSettings.cpp
+  cmake/ImportedTargets.cpp
   cmake/Interpreter.cpp
   cmake/LinkFix.cpp
   cmake/Links.cpp

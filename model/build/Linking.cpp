@@ -1,65 +1,26 @@
 #include "model/build/Linking.h"
 
-#include "model/support/NamePattern.h"
+#include "model/packages/Package.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
 
-bool bringsNoGpuLibrary(StringRef Name) {
-  static const NamePattern Pattern(
-      "^(cmake_)?(threads?|pthread|open(mp|ssl)|g?omp|mpi|g(test|mock|flags)|"
-      "google(test|benchmark)|doctest|json|"
-      "benchmark|catch2|fmt|spdlog|boost|python3?|pybind11|zlib|hwloc|numa|git|"
-      "doxygen|pkgconfig|nlohmann|yaml|blas|lapack|ibverbs|stdc\\+\\+(fs)?|"
-      "m|dl|rt|z|util|atomic|resolv|nsl|socket|crypto?|ssl|uuid|rdmacm)($|[-_:."
-      "])",
-      llvm::Regex::IgnoreCase);
-  return Pattern.match(Name);
-}
-
-/// By the name of a file, a target or the variable of a search.
-static std::vector<StringRef> librariesNamed(StringRef Name) {
-  static const std::vector<std::pair<StringRef, std::vector<StringRef>>> Known{
-      {"cudart", {"cudart"}},
-      {"cuda_libraries", {"cudart"}},
-      {"cuda_runtime", {"cudart"}},
-      {"driver", {"cuda"}},
-      {"cuda_cuda", {"cuda"}},
-      {"libcuda.", {"cuda"}},
-      {"nvrtc", {"cuda"}},
-      {"nvml", {"nvml"}},
-      {"nvidia-ml", {"nvml"}},
-      {"nccl", {"nccl", "rccl"}},
-      {"rccl", {"nccl", "rccl"}},
-      {"cublas", {"cublas"}},
-      {"cufft", {"cufft"}},
-      {"curand", {"curand"}},
-      {"cusparse", {"cusparse"}},
-      {"cusolver", {"cusolver", "cublas", "cusparse"}},
-      {"amdhip", {"hip"}},
-      {"hip_hcc", {"hip"}},
-      {"hip_librar", {"hip"}},
-      {"hipblas", {"hipblas"}},
-      {"hipfft", {"hipfft"}},
-      {"hiprand", {"hiprand"}},
-      {"hipsparse", {"hipsparse"}},
-      {"hipsolver", {"hipsolver"}}};
-  std::vector<StringRef> Result;
-  if (Name == "cuda")
-    Result.emplace_back("cuda");
-  for (const auto &[Part, Libraries] : Known)
-    if (Name.contains(Part) &&
-        !(Part == "cuda_cuda" && Name.contains("cudart")))
-      llvm::append_range(Result, Libraries);
-  return Result;
+/// `/opt/lib/libnuma.so.1` is `numa`, and the symbol `<MPI_LIBRARIES>` is the
+/// name of its variable.
+static StringRef bareName(StringRef Item) {
+  StringRef Name = llvm::sys::path::filename(Item.rtrim('/'));
+  if (Name.consume_front("<"))
+    return Name.rtrim('>');
+  if (Name.contains('.') && Name.consume_front("lib"))
+    return Name.split('.').first;
+  return Name;
 }
 
 bool addLinkItem(Reading &R, Cond When, StringRef Item, Binary &Out) {
-  const auto Add = [&](llvm::ArrayRef<StringRef> Libraries) {
-    for (const StringRef Library : Libraries)
-      Out.Libraries.push_back({When, Library.str()});
+  const auto Add = [&](StringRef Library) {
+    Out.Libraries.push_back({When, Library.str()});
   };
   const auto Doubt = [&](const llvm::Twine &Reason) {
     addUncertainty(Out.Unread, R.uncertain(Reason, Facts::Links, When));
@@ -73,33 +34,31 @@ bool addLinkItem(Reading &R, Cond When, StringRef Item, Binary &Out) {
   if (Item.contains("unresolved-symbols") || Item == "dynamic_lookup")
     Doubt(Item + " may leave symbols unresolved");
   if (Item == "--hip-link")
-    Add({"hip"});
+    Add("hip");
   // These are nvc++'s.
   if (Item == "-cuda")
-    Add({"cudart"});
+    Add("cudart");
   if (Item.starts_with("-cudalib"))
     Doubt("which libraries " + Item + " links is not known");
   const bool IsFlag = Item.consume_front("-l");
   if (Item.empty() || Item.starts_with("-"))
     return false;
-  const std::string Shown = StringRef(R.Syms.display(Item)).rtrim('/').lower();
-  const StringRef Name = llvm::sys::path::filename(Shown);
-  const std::vector<StringRef> Libraries = librariesNamed(Name);
-  Add(Libraries);
-  // On NVIDIA's GPUs, HIP's targets stand for CUDA's libraries.
-  if (Name.starts_with("hip::") || Name.starts_with("roc::")) {
-    Add({"hip", "cudart", "cuda"});
-    return false;
-  }
-  if (!Libraries.empty() || Name.starts_with("cuda::") ||
-      bringsNoGpuLibrary(Name.ltrim('<').rtrim('>')))
+  const std::string Shown = R.Syms.display(Item);
+  const StringRef Name = bareName(Shown);
+  bool BringsLibrary = false;
+  for (const StringRef Flag : flagsBroughtBy(Name))
+    if (Flag.starts_with("-l")) {
+      Add(libraryOfFlag(Flag));
+      BringsLibrary = true;
+    }
+  if (BringsLibrary || isFullyKnown(Name))
     return false;
   // A library brings no other along, but a target or a list of flags can.
-  if (Name.contains("::") || Name.contains('>')) {
+  if (Name.contains("::") || llvm::sys::path::filename(Shown).contains('>')) {
     Doubt(Out.Name + " links " + Item + ", which may bring any library");
     return false;
   }
-  return !IsFlag && Name == Shown;
+  return !IsFlag && !StringRef(Shown).contains('/');
 }
 
 void addLinker(Reading &R, Cond When, StringRef Program, Binary &Out) {
@@ -109,7 +68,8 @@ void addLinker(Reading &R, Cond When, StringRef Program, Binary &Out) {
     Out.Libraries.push_back({When, "cudart"});
   else if (Name.contains("hipcc"))
     Out.Libraries.push_back({When, "hip"});
-  else if (Name.contains('>') || Name.starts_with("nvc"))
+  else if (Name.starts_with("nvc") ||
+           (Name.contains('>') && !isFullyKnown(bareName(Name))))
     addUncertainty(Out.Unread, R.uncertain("which libraries " + Program +
                                                " links by itself is not known",
                                            Facts::Links, When));

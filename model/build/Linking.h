@@ -14,9 +14,6 @@ bool addLinkItem(Reading &R, Cond When, llvm::StringRef Item, Binary &Out);
 /// Adds what \p Program links by itself when it is the linker.
 void addLinker(Reading &R, Cond When, llvm::StringRef Program, Binary &Out);
 
-/// Whether this package, namespace or library is known to bring no GPU runtime.
-bool bringsNoGpuLibrary(llvm::StringRef Name);
-
 /// Where \p B is linked with \p Library, which is named as in api.tsv.
 Cond links(const Binary &B, llvm::StringRef Library);
 

@@ -29,7 +29,10 @@ EVERYFLAG_FIELDS(UnfoundImport, Import, Package, Target, When, Config, Where,
                  Unread)
 EVERYFLAG_FIELDS(GeneratedFile::Line, When, Text, Origin)
 EVERYFLAG_FIELDS(GeneratedFile, When, Origin, Lines, Translated)
-EVERYFLAG_FIELDS(Dependency, Name, When, Found)
+EVERYFLAG_FIELDS(Dependency, Name, When, Found, Where)
+EVERYFLAG_FIELDS(UndefinedTarget, Name, When, Linkers, Where, Defined, Meant,
+                 Unread)
+EVERYFLAG_FIELDS(BuildFault, Where, Message, When)
 EVERYFLAG_FIELDS(LoneVariable, Where, When, IsRead)
 EVERYFLAG_FIELDS(RecordedCommand, Folder, Words)
 EVERYFLAG_FIELDS(Logic::Node, Left, Right, Var, Diagram, Threshold)
@@ -49,14 +52,15 @@ static auto fieldsOf(Unit &U) {
 static auto fieldsOf(BuildModel &B) {
   auto &[System, File, Conditions, Options, Pinned, UnpinnedMacros,
          VariedMacros, ThirdPartyFolders, Constraints, Valid, Units, Binaries,
-         UnfoundImports, Generated, Unread, UnreadByFact, Dependencies,
-         StatesMinimum, ProbeInputs, TestGoal, Recorded, Variables,
-         LoneVariables, FilesRead, Effort] = B;
+         UnfoundImports, UndefinedTargets, Faults, Generated, Unread,
+         UnreadByFact, Dependencies, StatesMinimum, ProbeInputs, TestGoal,
+         Recorded, Variables, LoneVariables, UnreadCodeReads, FilesRead,
+         Effort] = B;
   return std::tie(System, File, Options, Pinned, VariedMacros,
                   ThirdPartyFolders, Constraints, Valid, Units, Binaries,
-                  UnfoundImports, Generated, Unread, UnreadByFact, Dependencies,
-                  StatesMinimum, ProbeInputs, TestGoal, Recorded, LoneVariables,
-                  Effort);
+                  UnfoundImports, UndefinedTargets, Faults, Generated, Unread,
+                  UnreadByFact, Dependencies, StatesMinimum, ProbeInputs,
+                  TestGoal, Recorded, LoneVariables, UnreadCodeReads, Effort);
 }
 
 using NumberedNodes = std::vector<std::pair<uint32_t, Logic::Node>>;

@@ -1,5 +1,7 @@
 #include "model/index/Sources.h"
 
+#include "model/packages/Package.h"
+
 using llvm::StringRef;
 
 namespace everyflag {
@@ -44,6 +46,34 @@ const SourceFile *Sources::load(StringRef Path) {
   Loaded.push_back(File.get());
   It->second = std::move(File);
   return Loaded.back();
+}
+
+llvm::ArrayRef<const Package *> Sources::foreignPackages() {
+  if (Foreign)
+    return *Foreign;
+  Foreign.emplace();
+  for (const Package *Row : packages())
+    if (!Row->Headers.empty())
+      Foreign->push_back(Row);
+  // A header is included by its name, or by that with its folder.
+  for (const StringRef Path : Files.files())
+    if (fileTypeOf(Path) == FileType::Header) {
+      const size_t Last = Path.rfind('/');
+      llvm::erase_if(*Foreign, [&](const Package *Row) {
+        return Row->Headers.match(Path.substr(Last + 1)) ||
+               Row->Headers.match(Path.substr(Path.rfind('/', Last) + 1));
+      });
+    }
+  return *Foreign;
+}
+
+bool Sources::isOfPackage(StringRef Word) {
+  const auto [It, New] = OfPackage.try_emplace(Word);
+  if (New)
+    It->second = llvm::any_of(foreignPackages(), [&](const Package *Row) {
+      return Row->Names.match(Word) || Row->Macros.match(Word);
+    });
+  return It->second;
 }
 
 llvm::ArrayRef<MacroSite> Sources::definitionsOf(Name Macro) const {

@@ -9,6 +9,8 @@
 
 namespace everyflag {
 
+struct Package;
+
 /// A `#define`.
 struct MacroSite {
   const SourceFile *File;
@@ -34,6 +36,11 @@ public:
   /// How many arms the files have whose conditionals do not balance.
   const llvm::StringMap<size_t> &damagedArms() const { return DamagedArms; }
 
+  /// The packages of the table that are not this project, nor copied into it.
+  llvm::ArrayRef<const Package *> foreignPackages();
+  /// Whether one of those declares or defines \p Word, by the table.
+  bool isOfPackage(llvm::StringRef Word);
+
   using MacroMap = llvm::MapVector<Name, llvm::SmallVector<MacroSite, 1>>;
   const MacroMap &macros() const { return Macros; }
   llvm::ArrayRef<MacroSite> definitionsOf(Name Macro) const;
@@ -43,6 +50,8 @@ private:
   std::vector<const SourceFile *> Loaded;
   llvm::StringMap<size_t> DamagedArms;
   MacroMap Macros;
+  std::optional<std::vector<const Package *>> Foreign;
+  llvm::StringMap<bool> OfPackage;
 };
 
 /// Adds the `#define`s of \p File to \p Macros.

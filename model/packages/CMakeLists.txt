@@ -1,7 +1,12 @@
 add_library(everyflag_packages STATIC
   Api.cpp
   Declarations.cpp
+  Package.cpp
+  PackageRow.cpp
   Releases.cpp)
+target_include_directories(everyflag_packages SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+set_source_files_properties(PackageRow.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+everyflag_embed(everyflag_packages PackageTable packages.toml)
 everyflag_embed(everyflag_packages ApiTable api.tsv)
 everyflag_embed(everyflag_packages TemplateTable templates.tsv)
 everyflag_embed(everyflag_packages ChangeTable changes.tsv)

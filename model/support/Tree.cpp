@@ -4,6 +4,7 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 
@@ -16,13 +17,15 @@ Tree::Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
            std::string Root)
     : Disk(std::move(Disk)), Root(std::move(Root)) {
   list(this->Root);
+  listCiFiles();
   llvm::sort(Files);
   llvm::sort(Folders);
   // The sum does not depend on the order in which the disk lists them.
   for (const StringRef Path : Unlisted.keys())
     Shape += llvm::xxh3_64bits(Path);
   Shape ^= llvm::xxh3_64bits(llvm::join(Files, "\n") + "\n\n" +
-                             llvm::join(Folders, "\n"));
+                             llvm::join(Folders, "\n") + "\n\n" +
+                             llvm::join(CiFiles, "\n"));
   const std::string Modules = joinPath(this->Root, ".gitmodules");
   for (const StringRef Line :
        llvm::split(llvm::expectedToOptional(read(Modules)).value_or(""), '\n'))
@@ -56,6 +59,28 @@ void Tree::list(const std::string &Folder) {
              !locate(It->path()).empty())
       Files.push_back(It->path().str());
   }
+}
+
+void Tree::listCiFiles() {
+  static const llvm::Regex ForCi(
+      "^[.](github|gitlab|ci|circleci|cirrus|travis|jenkins|azure|buildkite|"
+      "appveyor|drone)([-._]|$)");
+  std::vector<std::string> Work;
+  for (const StringRef Path : Unlisted.keys())
+    if (path::parent_path(Path) == Root && ForCi.match(path::filename(Path)))
+      Work.push_back(Path.str());
+  while (!Work.empty()) {
+    const std::string Path = std::move(Work.back());
+    Work.pop_back();
+    if (!locate(Path).empty())
+      CiFiles.push_back(Path);
+    std::error_code Error;
+    for (auto It = Disk->dir_begin(Path, Error);
+         !Error && It != llvm::vfs::directory_iterator(); It.increment(Error))
+      if (It->type() != llvm::sys::fs::file_type::symlink_file)
+        Work.push_back(It->path().str());
+  }
+  llvm::sort(CiFiles);
 }
 
 StringRef Tree::locate(StringRef Path) {

@@ -30,6 +30,10 @@ public:
   /// Every file, sorted, but for those in hidden folders and build folders.
   const std::vector<std::string> &files() const { return Files; }
 
+  /// The hidden files at the root that CI services read, and those in such
+  /// folders as .github. Sorted.
+  const std::vector<std::string> &ciFiles() const { return CiFiles; }
+
   /// The file's one name, with links resolved; empty if there is no such file
   /// in the tree.
   llvm::StringRef locate(llvm::StringRef Path);
@@ -64,11 +68,12 @@ public:
 
 private:
   void list(const std::string &Folder);
+  void listCiFiles();
   llvm::Expected<llvm::StringRef> textOf(llvm::StringRef Path);
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
   std::string Root;
-  std::vector<std::string> Files, Folders, Submodules;
+  std::vector<std::string> Files, Folders, CiFiles, Submodules;
   /// Hidden entries, links and build folders.
   llvm::StringSet<> Unlisted;
   llvm::StringSet<> Consulted;

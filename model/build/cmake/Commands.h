@@ -75,6 +75,12 @@ Value configureLine(Interpreter &I, llvm::StringRef Text, bool AtOnly);
 /// Runs file(WRITE), APPEND, GENERATE or CONFIGURE; false for another mode.
 bool writeWithFileCommand(Interpreter &I, Operands Args);
 
+void findPackage(Interpreter &I, Words Args);
+/// Where `if(TARGET Name)` holds.
+Cond targetExists(Interpreter &I, llvm::StringRef Name);
+/// Notes where \p Args spell the name of another package's target.
+void noteImportedNames(Interpreter &I, llvm::ArrayRef<Argument> Args);
+
 void setPlatformVariables(Interpreter &I);
 /// Sets \p Name and its _MAJOR, _MINOR and _PATCH to the SDK's version.
 void setSdkVersion(Interpreter &I, llvm::StringRef Name, bool IsCuda);
@@ -93,6 +99,8 @@ void readPackageConfig(Interpreter &I, const std::string &From,
 void generate(Interpreter &I);
 /// Adds the model's binaries, once it has its units.
 void generateLinks(Interpreter &I);
+/// Looks for what defines each `Pkg::name` that generateLinks() met.
+void findUndefinedTargets(Interpreter &I);
 /// Compares the installed targets with the package configs.
 void findUnfoundImports(Interpreter &I);
 

@@ -190,10 +190,7 @@ private:
       return R.Syms.question(Operator, Text.str(), true);
     if (Operator == "COMMAND")
       return I.defines(Text) | Cond(isBuiltin(Text.lower()));
-    if (Operator != "TARGET")
-      return Never;
-    const Target *T = I.Project.find(Text);
-    return (T ? T->Exists : Never) | I.Vars.provided(Text);
+    return Operator == "TARGET" ? targetExists(I, Text) : Never;
   }
 
   Cond isDefined(StringRef Name, bool Spelled) {

@@ -6,6 +6,7 @@
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/GeneratorExpression.h"
 #include "model/build/cmake/UnreadCode.h"
+#include "model/packages/Package.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -48,6 +49,8 @@ private:
       const Target *Other = I.Project.find(Library.Text);
       if (!Other) {
         External.push_back({When, Library.Text});
+        for (const StringRef Flag : flagsBroughtBy(Library.Text))
+          Brought.push_back({When, Flag.str()});
         continue;
       }
       // The survey needs to see what a target passes on only once.
@@ -136,9 +139,6 @@ private:
     Out.IsC = Language == "C";
     if (Language == "CUDA" || Language == "HIP")
       (Language == "CUDA" ? Out.Nvcc : Out.Hipcc) = Always;
-    Out.OpenMP |= anyElement(External, [](StringRef Library) {
-      return Cond(Library.starts_with("OpenMP::"));
-    });
     if (Language != "CXX")
       return;
     for (const Element &E : T.Folder->Variables.lookup("CMAKE_CXX_COMPILER")) {
@@ -148,9 +148,6 @@ private:
       Out.Nvcc |= E.When & R.L.flag("CXX runs nvcc", VariableKind::Unknown);
       Out.Hipcc |= E.When & R.L.flag("CXX runs hipcc", VariableKind::Unknown);
     }
-    Out.Hipcc |= anyElement(External, [](StringRef Library) {
-      return Cond(Library.starts_with("hip::device"));
-    });
     // A launcher can hand the file to any compiler; caches are known not to.
     Value Launchers = T.Folder->Variables.lookup("CMAKE_CXX_COMPILER_LAUNCHER");
     for (const Properties *Owner : std::array<const Properties *, 3>{
@@ -165,7 +162,7 @@ private:
                   R.L.flag("launcher-runs-nvcc", VariableKind::Unknown, true);
   }
 
-  /// Those that CMake and the SDKs' own targets add.
+  /// Those that CMake adds.
   void addImpliedDefinitions(Flags &Out) {
     const Cond Shared = T.is("SHARED_LIBRARY") | T.is("MODULE_LIBRARY");
     std::string Exports = T.Name + "_EXPORTS";
@@ -176,14 +173,26 @@ private:
          Symbol == T.Own.end() ? literal(Exports) : Symbol->second)
       if (R.possible(Shared & E.When))
         addDefinition(R, Shared & E.When, E.Text, Out);
-    const Cond Hip = anyElement(External, [](StringRef Library) {
-      return Cond(Library.starts_with("hip::") || Library.starts_with("roc::"));
+  }
+
+  /// Those that other packages' targets pass on.
+  void addBroughtFlags(StringRef Language, Flags &Out) {
+    // A target picks a GPU language only for C++ sources.
+    readFlags(R,
+              filter(Brought,
+                     [&](StringRef Flag) {
+                       return Cond(Language == "CXX" ||
+                                   !Flag.starts_with("-x"));
+                     }),
+              T.Folder->Source, Out);
+    // Up to ROCm 5, the platform has a second name.
+    const Cond Hip = anyElement(Brought, [](StringRef Flag) {
+      return Cond(Flag == "-D__HIP_PLATFORM_AMD__");
     });
     if (Hip.isFalse())
       return;
     const VariableId Rocm = sdkVersion(R.L, Vendor::Amd);
     const auto &Versions = R.L.variable(Rocm).ValueNames;
-    addDefinition(R, Hip, "__HIP_PLATFORM_AMD__", Out);
     addDefinition(
         R,
         Hip - R.L.atLeast(Rocm, llvm::find(Versions, "6.0") - Versions.begin()),
@@ -195,6 +204,7 @@ private:
     const Directory &Folder = *T.Folder;
     chooseCompiler(Language, Out);
     addImpliedDefinitions(Out);
+    addBroughtFlags(Language, Out);
     const Cond InPlace =
         I.isTrue(Folder.Variables.lookup("CMAKE_INCLUDE_CURRENT_DIR"));
     for (const std::string &Path : {Folder.Binary, Folder.Source})
@@ -263,8 +273,8 @@ private:
   const Target &T;
   llvm::DenseSet<const Target *> &Surveyed;
   llvm::MapVector<const Target *, Cond> Linked;
-  /// The libraries that are not the project's targets.
-  Value External;
+  /// The libraries that are not the project's targets, and their flags.
+  Value External, Brought;
   llvm::StringMap<std::shared_ptr<const Flags>> Commands;
 };
 

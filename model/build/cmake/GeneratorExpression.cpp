@@ -142,10 +142,8 @@ private:
       return isAnyOf(
           I.Vars.find("CMAKE_BUILD_TYPE", Scopes::Mention::Tested).Text, Args);
     if (Name == "TARGET_EXISTS")
-      return anyElement(Args[0], [&](StringRef Text) {
-        const Target *T = I.Project.find(Text);
-        return T ? T->Exists : I.Vars.provided(Text);
-      });
+      return anyElement(Args[0],
+                        [&](StringRef Text) { return targetExists(I, Text); });
     if (Args.size() == 2 && Name == "IN_LIST")
       return R.test(Args[0],
                     [&](Words Item) { return R.hasElement(Args[1], Item[0]); });
@@ -180,9 +178,13 @@ private:
     if (Name == "LINK_LIBRARY" || Name == "LINK_GROUP")
       return flatten(llvm::map_to_vector(
           Args.drop_front(), [](const Value &V) { return Operand{V}; }));
-    if (llvm::is_contained({"GENEX_EVAL", "TARGET_NAME_IF_EXISTS",
-                            "TARGET_NAME", "REMOVE_DUPLICATES", "HOST_LINK"},
-                           Name))
+    if (Name == "TARGET_NAME_IF_EXISTS")
+      return filter(Args[0], [&](StringRef Text) {
+        return Symbols::in(Text) ? Always : targetExists(I, Text);
+      });
+    if (llvm::is_contained(
+            {"GENEX_EVAL", "TARGET_NAME", "REMOVE_DUPLICATES", "HOST_LINK"},
+            Name))
       return Args[0];
     if (Name == "TARGET_OBJECTS" || Name == "DEVICE_LINK")
       return {};

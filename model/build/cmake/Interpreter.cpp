@@ -29,6 +29,7 @@ void read(Reading &R) {
   I.runFolder(Source, Binary);
   generate(I);
   generateLinks(I);
+  findUndefinedTargets(I);
   findUnfoundImports(I);
   R.S.SearchUntilEffort = UINT64_MAX;
 }
@@ -161,8 +162,10 @@ void Interpreter::run(const Command &C) {
   else if (C.Name == "cmake_language" && !C.Arguments.empty() &&
            C.Arguments.front().Text == "DEFER")
     defer(C);
-  else if (Routines.contains(C.Name) || !isIgnored(C))
+  else if (Routines.contains(C.Name) || !isIgnored(C)) {
+    noteImportedNames(*this, C.Arguments);
     invoke(C.Name, expand(C.Arguments));
+  }
 }
 
 void Interpreter::runIf(const Command &C) {

@@ -1,5 +1,6 @@
 #include "model/build/cmake/LinkFix.h"
 
+#include "model/packages/Package.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -7,19 +8,11 @@ using llvm::StringRef;
 
 namespace everyflag::cmake {
 
-std::string importedTargetFor(StringRef Library) {
-  if (Library == "cuda")
-    return "CUDA::cuda_driver";
-  if (Library == "hip")
-    return "hip::host";
-  return (Library.starts_with("cu") || Library == "nvml" ? "CUDA::" : "") +
-         Library.str();
-}
-
 Cond whereImported(const BuildModel &Build, StringRef Item) {
+  const Package *Owner = packageOfTarget(Item);
   Cond There = Never;
   for (const Dependency &D : Build.Dependencies)
-    if (D.Name == (Item.starts_with("CUDA::") ? "CUDAToolkit" : "hip"))
+    if (Owner && D.Name == Owner->Name)
       There |= D.When & D.Found;
   return There;
 }
@@ -41,15 +34,13 @@ std::optional<Insertion> linkAfterTarget(Tree &Files, const BuildModel &Build,
                                          const Binary &Linked, StringRef Item,
                                          StringRef Rest) {
   const std::string Name = llvm::Regex::escape(Linked.Name), Gap = "[ \t\r\n]";
-  const StringRef Package = Item.starts_with("CUDA::")  ? "CUDAToolkit"
-                            : Item.starts_with("hip::") ? "hip"
-                                                        : "";
+  const Package *Owner = packageOfTarget(Item);
   llvm::SmallVector<StringRef> Parts;
   // An imported target is seen in the folder that finds it, and below.
-  if (Package.empty() ||
+  if (!Owner ||
       !anyBuildFileHas(Files, Build,
-                       "find_package[ \t]*\\(" + Gap + "*" + Package.str() +
-                           "[ \t\r\n)]",
+                       "find_package[ \t]*\\(" + Gap + "*" +
+                           llvm::Regex::escape(Owner->Name) + "[ \t\r\n)]",
                        Linked.Where.File) ||
       !llvm::Regex("^([ \t]*)add_(executable|library)[ \t]*\\(" + Gap + "*" +
                        Name + "(" + Gap + "[^()#]*)?\\)[^\r\n]*",

@@ -7,8 +7,7 @@
 
 namespace everyflag::cmake {
 
-/// These are BuildSystem's linkItemFor, whereLinkable and addLink.
-std::string importedTargetFor(llvm::StringRef Library);
+/// These are BuildSystem's whereLinkable and addLink.
 Cond whereImported(const BuildModel &Build, llvm::StringRef Item);
 std::optional<Insertion> linkAfterTarget(Tree &Files, const BuildModel &Build,
                                          const Binary &Linked,

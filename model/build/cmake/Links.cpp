@@ -54,6 +54,9 @@ private:
 
   /// A plain name is a library, unless something may have made it a target.
   void addItem(Cond When, StringRef Item) {
+    if (const auto It = I.Project.Imported.find(Item.str());
+        It != I.Project.Imported.end())
+      It->second.Linkers.push_back({R.Path & When, Out.Name});
     if (!addLinkItem(R, When, Item, Out))
       return;
     passOn(Out.Unread, makersOf(I, Item), Facts::Links, When);

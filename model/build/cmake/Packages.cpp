@@ -1,8 +1,8 @@
 // What the project installs for other projects to find.
 
-#include "model/build/Linking.h"
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/GeneratorExpression.h"
+#include "model/packages/Package.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
@@ -44,30 +44,22 @@ void addPackageCommands(CommandTable &Table) {
 
 /// The package that makes \p Import; empty if that is not known.
 static std::string packageOf(const BuildModel &Build, StringRef Import) {
+  const Package *Known = packageOfTarget(Import);
   const auto [Namespace, Leaf] = Import.split("::");
-  if (Namespace == "CUDA")
-    return "CUDAToolkit";
-  if (Namespace == "hip" || Namespace == "roc")
-    return llvm::is_contained({"host", "device", "amdhip64"}, Leaf)
-               ? "hip"
-               : Leaf.str();
+  if (Known && Known->Sdk)
+    return Known->Name;
+  // The project's own spelling is the one that its find module has.
   for (const Dependency &D : Build.Dependencies)
-    if (!Leaf.empty() && Namespace.equals_insensitive(D.Name))
+    if (Known ? Known->isNamed(D.Name)
+              : !Leaf.empty() && (Namespace.equals_insensitive(D.Name) ||
+                                  Leaf.equals_insensitive(D.Name)))
       return D.Name;
-  return "";
-}
-
-/// Whether finding \p Found is known to find \p Package too.
-static bool brings(StringRef Found, StringRef Package) {
-  const bool IsRocm = Found.starts_with_insensitive("hip") ||
-                      Found.starts_with("roc") || Found == "rccl";
-  return Found.equals_insensitive(Package) || (IsRocm && Package == "hip") ||
-         (Package == "Threads" && (IsRocm || Found.starts_with("CUDA") ||
-                                   Found == "GTest" || Found == "benchmark")) ||
-         // hipblas finds rocblas, hipcub rocprim, and so on.
-         (IsRocm && Found != "hip" && Package.starts_with("roc") &&
-          (Found.drop_front(3) == Package.drop_front(3) ||
-           Package == "rocprim"));
+  return Known && llvm::any_of(Build.Dependencies,
+                               [&](const Dependency &D) {
+                                 return isFoundBy(D.Name, Known->Name);
+                               })
+             ? Known->Name
+             : "";
 }
 
 static void checkImport(Interpreter &I, const Target &T,
@@ -83,12 +75,12 @@ static void checkImport(Interpreter &I, const Target &T,
   for (const PackageConfig &Config : I.Project.Configs) {
     HasConfig |= Config.Installed;
     const Cond Found = anyElement(Config.Provides, [&](StringRef Name) {
-      return Cond(Name == Import.Text || brings(Name, Result.Package));
+      return Cond(Name == Import.Text || isFoundBy(Name, Result.Package));
     });
     Result.When = Result.When - (Config.Installed & Found);
     passOn(Unread, Config.Unread, Facts::Packages, Config.Installed);
     for (const auto &[When, Name] : Config.Provides)
-      if (!bringsNoGpuLibrary(Name) && Name != "CUDAToolkit" && Name != "hip")
+      if (!isFullyKnown(Name))
         addUncertainty(Result.Unread,
                        {Config.Template,
                         "the config finds " + I.R.Syms.display(Name) +

@@ -2,7 +2,7 @@
 
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/UnreadCode.h"
-#include "model/packages/Api.h"
+#include "model/packages/Package.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -26,7 +26,8 @@ static std::string inputsOf(Interpreter &I, Operands Args) {
 }
 
 static void noteDependency(Interpreter &I, StringRef Name, Cond Found) {
-  I.R.Model.Dependencies.push_back({I.R.Syms.display(Name), I.R.Path, Found});
+  I.R.Model.Dependencies.push_back(
+      {I.R.Syms.display(Name), I.R.Path, Found, I.R.Here});
 }
 
 void noteProbeInputs(Interpreter &I, StringRef Entry, Operands Args) {
@@ -68,9 +69,11 @@ static void setFound(Interpreter &I, StringRef Package, Cond Found,
 
 /// Sets the SDK's own variables, and returns where its version is too old.
 static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
-  const bool IsCuda = Package == "CUDAToolkit" || Package == "CUDA";
-  if (!IsCuda && !Package.equals_insensitive("hip"))
+  const auto *Known = packageNamed(Package);
+  if (!Known || !Known->Sdk)
     return Never;
+  const Vendor Owner = *Known->Sdk;
+  const bool IsCuda = Owner == Vendor::Nvidia;
   const std::string Version = Package.str() + "_VERSION";
   setSdkVersion(I, Version, IsCuda);
   if (IsCuda) {
@@ -81,7 +84,6 @@ static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
   }
   if (Args.empty() || Args[0].empty() || !llvm::isDigit(Args[0][0]))
     return Never;
-  const Vendor Owner = IsCuda ? Vendor::Nvidia : Vendor::Amd;
   if (int Major = 0; !StringRef(Args[0]).consumeInteger(10, Major))
     I.R.Model.StatesMinimum[static_cast<size_t>(Owner)] |=
         Major >= releases(Owner).front().Major;
@@ -90,12 +92,12 @@ static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
   });
 }
 
-static void findPackage(Interpreter &I, Words Args) {
+void findPackage(Interpreter &I, Words Args) {
   const StringRef Package = Args[0];
   const Cond Required(llvm::is_contained(Args, "REQUIRED"));
   Cond InProject = Never;
-  const bool IsSdk =
-      Package.starts_with("CUDA") || Package.equals_insensitive("hip");
+  const auto *Known = packageNamed(Package);
+  const bool IsSdk = Known && Known->Sdk;
   if (!IsSdk && !llvm::is_contained(Args, "CONFIG") &&
       !llvm::is_contained(Args, "NO_MODULE") &&
       !I.R.Here.File.ends_with("/Find" + Args[0] + ".cmake")) {
@@ -117,10 +119,10 @@ static void findPackage(Interpreter &I, Words Args) {
            [&] { TooOld = describeSdk(I, Package, Args.drop_front()); });
     Found = Found - TooOld;
     setFound(I, Package, Found, Required);
-    if (Package == "OpenMP" || Package == "MPI")
-      for (const std::string Language : {"C", "CXX"})
-        I.Vars.set(Package.str() + "_" + Language + "_FOUND",
-                   either(Found | Required, "TRUE", "FALSE"));
+    for (const std::string &Part : Known ? Known->Components : Globs())
+      I.Vars.set(Package.str() + "_" + Part + "_FOUND",
+                 either(Found | Required, "TRUE", "FALSE"));
+    I.Project.Found.push_back({I.R.Path & (Found | Required), Package.str()});
     I.Vars.addProvider(Package, I.R.Path & (Found | Required),
                        VariableKind::Probe);
     noteDependency(I, Package, Found);

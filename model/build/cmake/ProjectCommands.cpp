@@ -3,6 +3,7 @@
 #include "model/build/Machine.h"
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/UnreadCode.h"
+#include "model/packages/Package.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -179,6 +180,10 @@ static void include(Interpreter &I, Words Args) {
       I.runFile(Found);
     } else if (Name.ends_with("/SetupBLT.cmake")) {
       I.runText(BltModule);
+      I.R.Model.UnreadCodeReads =
+          std::max(I.R.Model.UnreadCodeReads, VariablesRead::ItsOwn);
+    } else if (Name.starts_with("Find") && packageNamed(Name.drop_front(4))) {
+      findPackage(I, {Name.drop_front(4).str()});
     } else if (Name == "CTest") {
       I.runText("option(BUILD_TESTING \"\" ON)");
     } else if (!Standard.match(Name) && !llvm::is_contained(Args, "OPTIONAL")) {

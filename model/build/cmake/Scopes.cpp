@@ -93,8 +93,11 @@ void Scopes::presume(StringRef Name, Mention How) {
 
 Binding Scopes::find(StringRef Name, Mention How) {
   Binding B = visible(Name);
-  if (Read.insert(Name).second && !R.Model.LoneVariables.erase(Name.str()) &&
-      How != Mention::Computed && B.Defined.isFalse() && !providerOf(Name))
+  if (How == Mention::Declared)
+    How = Mention::Computed;
+  else if (Read.insert(Name).second &&
+           !R.Model.LoneVariables.erase(Name.str()) &&
+           How != Mention::Computed && B.Defined.isFalse() && !providerOf(Name))
     R.Model.LoneVariables[Name.str()] = {R.Here, R.Path, true};
   if (B.Defined.isFalse() && !Cache.contains(Name) &&
       (!R.Model.Variables.contains(Name) || R.Pinned.contains(Name.str()))) {

@@ -23,7 +23,13 @@ class Scopes {
 public:
   /// How the source refers to a variable, which decides whether one that
   /// nothing sets is taken for an option.
-  enum class Mention : uint8_t { Computed, Expanded, Tested };
+  enum class Mention : uint8_t {
+    Computed,
+    Expanded,
+    Tested,
+    /// By its own declaration, which is no use of it.
+    Declared,
+  };
 
   explicit Scopes(Reading &R) : R(R), Stack(1) {}
 

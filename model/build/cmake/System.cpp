@@ -1,9 +1,11 @@
 #include "model/build/cmake/System.h"
 
 #include "model/build/BuildRun.h"
+#include "model/build/cmake/IdleSettings.h"
 #include "model/build/cmake/Interpreter.h"
 #include "model/build/cmake/LinkFix.h"
 #include "model/build/cmake/Presets.h"
+#include "model/packages/Package.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -72,6 +74,11 @@ public:
     return Variable.starts_with("CMAKE_");
   }
 
+  std::vector<IdleSetting>
+  idleSettings(Tree &Files, const BuildModel &Build) const override {
+    return findIdleSettings(Files, Build);
+  }
+
   std::string shellCommand(const Invocation &What,
                            StringRef Folder) const override {
     return "d=$(mktemp -d) && " + What.environmentWords() + "cmake -S " +
@@ -81,7 +88,7 @@ public:
   }
 
   std::string linkItemFor(StringRef Library) const override {
-    return importedTargetFor(Library);
+    return importedTargetOf(Library);
   }
 
   std::optional<Cond> whereLinkable(const BuildModel &Build,

@@ -4,6 +4,7 @@
 #define EVERYFLAG_MODEL_BUILD_CMAKE_TARGETS_H
 
 #include "model/build/BuildModel.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace everyflag::cmake {
 
@@ -88,6 +89,17 @@ struct Targets {
   /// The targets in install(TARGETS ... EXPORT).
   Value Exported;
   std::vector<PackageConfig> Configs;
+  /// The packages that are found outside the project, where they are.
+  Value Found;
+
+  /// A name of the form `Pkg::name`.
+  struct ImportedName {
+    /// The commands that spell it, and where each runs.
+    llvm::MapVector<Place, Cond, std::map<Place, unsigned>> Spelt;
+    /// The targets that link it where it is not one of the project's.
+    Value Linkers;
+  };
+  std::map<std::string, ImportedName> Imported;
 
   /// Where a tool has run that may have written into the build folder.
   Cond ToolRan = Never;

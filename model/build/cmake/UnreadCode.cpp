@@ -1,7 +1,7 @@
 #include "model/build/cmake/UnreadCode.h"
 
-#include "model/build/Linking.h"
 #include "model/build/cmake/Commands.h"
+#include "model/packages/Package.h"
 #include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -55,6 +55,8 @@ Purpose purposeOf(StringRef Name) {
 void addMaker(Interpreter &I, StringRef Name, bool OnlyThoseNamed,
               const Uncertainty &Cause) {
   const std::string Lower = StringRef(I.R.Syms.display(Name)).lower();
+  I.R.Model.UnreadCodeReads =
+      std::max(I.R.Model.UnreadCodeReads, VariablesRead::ItsOwn);
   for (TargetMaker &Known : I.Project.Makers)
     if (Known.Name == Lower && Known.Cause.Where == Cause.Where &&
         Known.Cause.Reason == Cause.Reason) {
@@ -66,6 +68,7 @@ void addMaker(Interpreter &I, StringRef Name, bool OnlyThoseNamed,
 
 void changeFolder(Interpreter &I, const Uncertainty &Cause) {
   addUncertainty(I.Project.Folder->Unread, Cause);
+  I.R.Model.UnreadCodeReads = VariablesRead::Any;
   addMaker(I, "", false, Cause);
 }
 
@@ -191,7 +194,7 @@ void skipDependency(Interpreter &I, StringRef Name, bool IsThirdParty,
   // Like an installed package, another project defines only macros of its own,
   // and the index takes those as unknown already.
   addMaker(
-      I, Package, bringsNoGpuLibrary(Package),
+      I, Package, isFullyKnown(Package),
       I.R.skipLocally(Reason, IsThirdParty ? Facts::Links : Facts::BuildCode));
 }
 
@@ -211,7 +214,7 @@ void skipBlock(Interpreter &I, llvm::ArrayRef<Command> Commands,
 
 Uncertainties makersOf(const Interpreter &I, StringRef Item) {
   Uncertainties Result;
-  if (I.Project.Makers.empty() || bringsNoGpuLibrary(Item))
+  if (I.Project.Makers.empty() || isFullyKnown(Item))
     return Result;
   const std::string Lower = Item.lower();
   for (const auto &[Name, OnlyThoseNamed, Cause] : I.Project.Makers)

@@ -29,7 +29,7 @@ static void setCached(Interpreter &I, StringRef Name, const Value &Text,
   // `set(X "${X}" CACHE ...)` only gives a type to what the user passed.
   if (Type == "BOOL" && !Text.empty() &&
       I.R.Surveyed.Variables.lookup(Name).DeclaredBoolean &&
-      Text == I.Vars.get(Name))
+      Text == I.Vars.find(Name, Scopes::Mention::Declared).Text)
     return;
   I.Vars.declare(Name, [&](Cond Before) -> Setting {
     if (Type == "BOOL")

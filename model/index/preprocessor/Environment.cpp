@@ -2,6 +2,7 @@
 
 #include "model/index/preprocessor/GeneratedSource.h"
 #include "model/index/preprocessor/Predefined.h"
+#include "model/packages/Package.h"
 #include "model/support/NamePattern.h"
 
 using llvm::StringRef;
@@ -160,6 +161,9 @@ std::optional<VariableKind> BuildScope::outsideOwner(Name Macro) {
       "^(USE|ENABLE|DISABLE|WITH|WITHOUT|HAVE|HAS|NO)_|DEBUG|VERBOSE|TRACE");
   const bool Own =
       !Text.starts_with("_") && !vendorOfName(Text) &&
+      llvm::none_of(
+          Project.foreignPackages(),
+          [&](const Package *Row) { return Row->Macros.match(Text); }) &&
       (Prefixes.lookup(prefixOf(Text)) >= 3 || Generic.match(Text));
   return Owners[Macro] = Own || !Sites.empty() ? VariableKind::Switch
                                                : VariableKind::Unknown;

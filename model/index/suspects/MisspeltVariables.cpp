@@ -1,6 +1,7 @@
 #include "model/index/suspects/MisspeltVariables.h"
 
 #include "model/build/BuildSystem.h"
+#include "model/build/Spelling.h"
 #include "model/index/Token.h"
 #include "model/index/suspects/Slips.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,33 +10,10 @@ using llvm::StringRef;
 
 namespace everyflag {
 
-/// Where \p Name stands in \p Text as a whole word; \p Name may follow a `-D`.
-static std::vector<size_t> placesOf(StringRef Text, StringRef Name) {
-  const auto IsInWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
-  std::vector<size_t> Result;
-  for (size_t At = Text.find(Name); At != StringRef::npos;
-       At = Text.find(Name, At + 1))
-    if (const StringRef Before = Text.take_front(At);
-        (Before.ends_with("-D") ||
-         llvm::none_of(Before.take_back(), IsInWord)) &&
-        llvm::none_of(Text.substr(At + Name.size(), 1), IsInWord))
-      Result.push_back(At);
-  return Result;
-}
-
-/// The part of its line that is before \p At.
-static StringRef leadUpTo(StringRef Text, size_t At) {
-  return Text.take_front(At).substr(Text.rfind('\n', At) + 1);
-}
-
 static bool setsAt(StringRef Text, size_t At) {
   const std::string Before = leadUpTo(Text, At).trim().rtrim("( ").lower();
   return Before == "set" || StringRef(Before).ends_with("option") ||
          StringRef(Before).ends_with("append");
-}
-
-static StringRef textOf(Tree &Files, StringRef Path) {
-  return llvm::expectedToOptional(Files.read(Path)).value_or("");
 }
 
 /// If the change stops setting \p Name, the most alike of the variables that it
@@ -60,26 +38,6 @@ static StringRef newNameOf(StringRef Name, const BuildModel &Build,
       }
   }
   return Best;
-}
-
-/// A command may go on for several lines. Nothing if it has the name only
-/// through another variable.
-static std::optional<std::pair<Place, StringRef>>
-findInCommand(Tree &Files, Place Where, StringRef Name) {
-  StringRef Text = textOf(Files, Where.File);
-  for (unsigned Line = 1; Line < Where.Line; ++Line)
-    Text = Text.split('\n').second;
-  int Depth = 0;
-  Text = Text.take_until([&](char C) {
-    Depth += (C == '(') - (C == ')');
-    return C == ')' && Depth == 0;
-  });
-  const std::vector<size_t> Places = placesOf(Text, Name);
-  if (Places.empty())
-    return std::nullopt;
-  Where.Line += Text.take_front(Places.front()).count('\n');
-  Where.Column = leadUpTo(Text, Places.front()).size() + 1;
-  return std::pair(std::move(Where), Text);
 }
 
 std::vector<MisspeltVariable> findMisspeltVariables(Tree &Files,

@@ -1,6 +1,7 @@
 #include "model/index/suspects/StrayNames.h"
 
 #include "model/index/suspects/Slips.h"
+#include "model/packages/Package.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/Support/Path.h"
 
@@ -148,7 +149,9 @@ bool StrayNames::looksForeign(const SourceFile &File, uint32_t Position) {
     return true;
   if (File.token(Position - 1).is(tok::period, tok::arrow))
     return false;
-  if (looksLikeMacro(Word) || ByQualifier.lookup(Word).Undeclared > 0)
+  if (looksLikeMacro(Word) ||
+      (!isDeclared(Word) && Subject.Code.isOfPackage(Word->getName())) ||
+      ByQualifier.lookup(Word).Undeclared > 0)
     return true;
   uint32_t First = Position;
   for (; File.token(First - 1).is(tok::coloncolon) &&
@@ -178,7 +181,7 @@ bool StrayNames::isUnlikelyIn(Name Word, llvm::ArrayRef<std::string> Unread,
                               llvm::ArrayRef<const SourceFile *> Files) {
   if (llvm::any_of(Unread,
                    [&](StringRef Header) {
-                     return isNamedAfter(Word->getName(), Header);
+return headerDeclares(Header, Word->getName()) || (!isKnownWhole(Header) && isNamedAfter(Word->getName(), Header));
                    }) ||
       llvm::any_of(Files, [&](const SourceFile *File) {
         return opensForeignNamespace(*File);
@@ -193,7 +196,7 @@ bool StrayNames::areAccountedFor(llvm::ArrayRef<std::string> Headers) {
     const auto OfSdk = findVendorHeader(Header);
     if (OfSdk && OfSdk->Libraries.size() == 1 && !OfSdk->OnBoth)
       return false;
-    return hasNamesFrom(Header) &&
+    return (isKnownWhole(Header) || hasNamesFrom(Header)) &&
            !Subject.mayHave(llvm::sys::path::filename(Header));
   });
 }

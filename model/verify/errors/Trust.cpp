@@ -1,6 +1,7 @@
 #include "model/verify/errors/Trust.h"
 
 #include "model/build/Unread.h"
+#include "model/packages/Package.h"
 #include "model/verify/Render.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 
@@ -58,10 +59,12 @@ public:
     LacksOwnHeader |= llvm::any_of(Unread, [&](StringRef Spelling) {
       return Subject.mayHave(llvm::sys::path::filename(Spelling));
     });
-    HasUnread =
-        LacksOwnHeader || !Unread.empty() ||
+    const bool TextMayDiffer =
+        LacksOwnHeader ||
         Holds(whereUnread(Build.Model, Facts::Macros | Facts::SourceText,
                           &Unit.Start->Command));
+    HasUnread = TextMayDiffer || !Unread.empty();
+    MayHaveMoreOfStd = TextMayDiffer || !llvm::all_of(Unread, isKnownWhole);
   }
 
   std::vector<JudgedError> run(const ParseResult &Result) {
@@ -200,6 +203,13 @@ private:
         (E.Sought == Lookup::Unqualified && !WasDeclared &&
          (sdkMayDeclare(Text) || Text.starts_with("_"))))
       return Trust::StandIn;
+    if (E.Sought == Lookup::Unqualified && !WasDeclared &&
+        llvm::any_of(Unread, [&](StringRef Header) {
+          return headerDeclares(Header, Text);
+        }))
+      return Trust::StandIn;
+    if (E.Sought == Lookup::InStd && HasUnread && !MayHaveMoreOfStd)
+      return Trust::IfNew;
     if (E.Sought == Lookup::InStd ||
         (E.Sought == Lookup::Unqualified && isStandardName(Text)))
       return !HasUnread && !AnyDoubtful ? Trust::Sound
@@ -411,6 +421,8 @@ private:
   llvm::StringMap<const Visit *> Live;
   /// Whether a header is not read, and whether one may be the project's own.
   bool HasUnread = false, LacksOwnHeader = false;
+  /// Whether such a header may include some of the C++ library.
+  bool MayHaveMoreOfStd = false;
   /// Of the errors so far: whether one may come of something unread, and
   /// whether such a one cost a declaration, whose type Clang then makes `int`.
   bool AnyDoubtful = false, LostDeclaration = false;
