@@ -3,6 +3,7 @@ add_library(everyflag_checks OBJECT
   Check.cpp
   Context.cpp
   Evidence.cpp
+  Plausibility.cpp
   Repairs.cpp
   Severity.cpp
   Suspect.cpp
@@ -15,6 +16,7 @@ add_library(everyflag_checks OBJECT
   cmake/UnknownLinkTarget.cpp
   compile/AbsentFiles.cpp
   compile/Brackets.cpp
+  compile/BuildFiles.cpp
   compile/CompileError.cpp
   compile/MissingAliases.cpp
   compile/MissingHeaders.cpp

@@ -51,6 +51,11 @@ struct Check {
   Directness Sees = Directness::Unranked;
   /// Besides those that all checks share.
   std::vector<const Exemption *> Exemptions = {};
+
+  /// Whether its findings stop a build, whichever SDK that has.
+  bool findsBuildFailures() const {
+    return Sees != Directness::Unranked && Sees != Directness::RemovedName;
+  }
 };
 
 /// Each check's file defines one of these.

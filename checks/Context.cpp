@@ -1,5 +1,6 @@
 #include "checks/Context.h"
 
+#include "checks/Plausibility.h"
 #include "model/support/Invariant.h"
 
 namespace everyflag {
@@ -75,6 +76,8 @@ Finding &Context::report(const Evidence &Proof, Span At,
   F.Level = Rated.Level;
   F.Because = std::move(Rated.Because);
   Proof.describe(F);
+  if (F.Level != Severity::Note)
+    F.Near = standingOf(Proof, F.Witness, Trusted[Proof.Build]);
   if (Of.Unread.empty())
     return F;
   // Say what to read up on where that alone keeps it from being an error.

@@ -17,6 +17,7 @@
 #include "checks/Evidence.h"
 #include "checks/Exemptions.h"
 #include "checks/Suspect.h"
+#include "model/build/Trusted.h"
 #include "model/index/change/AffectedCode.h"
 #include "model/verify/Claims.h"
 #include "model/verify/Verifier.h"
@@ -42,6 +43,8 @@ public:
   std::function<Project *()> LoadOldRevision;
   /// The files of the work tree that the new revision lacks.
   std::set<std::string> Uncommitted;
+  /// For each build, the configurations that somebody builds every day.
+  std::map<const IndexedBuild *, std::vector<TrustedConfiguration>> Trusted;
   /// Whether the notes of a check will be shown.
   std::function<bool(const Check &)> ShowsNotes;
   /// Is told the name of each step as it begins.

@@ -22,14 +22,19 @@ inline constexpr Exemption HandDefinedMacro{
     "The fault needs a macro that no build file sets, so only somebody who "
     "defines it by hand would see it."};
 
+inline constexpr Exemption BuiltEveryDay{
+    "built-every-day",
+    "The build would fail in a trusted configuration too, and the finding is "
+    "not certain or is one of many, so something was probably misread."};
+
 /// Only for the checks that list it.
 inline constexpr Exemption DefaultConfiguration{
     "default-configuration",
     "The fault shows with the default options, which somebody builds every "
     "day, so a header or a step that is not read is the likelier cause."};
 
-inline constexpr std::array SharedExemptions{&SameCause, &Suppressed,
-                                             &NeedsUnknown, &HandDefinedMacro};
+inline constexpr std::array SharedExemptions{
+    &SameCause, &Suppressed, &NeedsUnknown, &HandDefinedMacro, &BuiltEveryDay};
 
 } // namespace everyflag
 

@@ -23,6 +23,21 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+/// How the fault lies to the configurations that somebody builds every day.
+struct Standing {
+  /// The fewest options to change in one of those, to get it.
+  unsigned Distance = 0;
+  /// One that has it, as in "the CI job gpu"; empty if none does.
+  std::string SeenIn;
+  bool OnlyInDefaults = false;
+  /// Two back ends that it needs together, as in "USE_CUDA and USE_HIP", if
+  /// none of those has both. With the place of the second one's option.
+  std::string BackEnds;
+  Place BackEndOption;
+  /// Whether it shows with its witness on any machine that can build that.
+  bool NeedsOnlyOptions = false;
+};
+
 struct Finding {
   std::string Check;
   Severity Level = Severity::Warning;
@@ -44,6 +59,7 @@ struct Finding {
   std::string Condition = "always";
   Settings Witness;
   std::optional<Invocation> Reproduce;
+  Standing Near;
 
   /// The conditionals that decide it. A finding on one of them is its cause.
   std::vector<std::pair<std::string, unsigned>> RestsOn;

@@ -15,6 +15,7 @@ add_executable(everyflag
   check/Json.cpp
   check/Lint.cpp
   check/Passes.cpp
+  check/RealBuilds.cpp
   check/Report.cpp
   check/Sarif.cpp
   check/Text.cpp

@@ -3,12 +3,30 @@
 #include "model/build/BuildSystem.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace everyflag {
+
+std::string withoutInternalNames(StringRef Text) {
+  static const std::array<std::pair<llvm::Regex, StringRef>, 4> Rules{
+      {{llvm::Regex("(^|[ '\"(=<])([^ '\"(=<]*/)?_build_($|[^A-Za-z0-9_])"),
+        "\\1BUILD_FOLDER\\3"},
+       {llvm::Regex("(defined\\()?everyflag_when_[0-9]+(\\))?"),
+        "(the build writes it)"},
+       {llvm::Regex("everyflag_unknown_[0-9]+"), "<unknown>"},
+       {llvm::Regex("(found\\([^()#]*) #[0-9]+"), "\\1"}}};
+  std::string Result = Text.str();
+  if (Text.contains("_build_") || Text.contains("everyflag_") ||
+      Text.contains(" #"))
+    for (const auto &[Pattern, Words] : Rules)
+      while (Pattern.match(Result))
+        Result = Pattern.sub(Words, Result);
+  return Result;
+}
 
 llvm::Expected<std::string> resolvePath(StringRef Path) {
   llvm::SmallString<256> Real;

@@ -15,6 +15,9 @@ const std::string &workingFolder();
 std::string shown(llvm::StringRef Path);
 std::string shown(const Place &Where);
 
+/// \p Text with words in place of the names that everyflag makes up for itself.
+std::string withoutInternalNames(llvm::StringRef Text);
+
 /// The absolute path with links resolved, or an error that names the cause.
 llvm::Expected<std::string> resolvePath(llvm::StringRef Path);
 

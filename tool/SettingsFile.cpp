@@ -2,8 +2,8 @@
 
 #include "checks/Check.h"
 #include "model/build/Machine.h"
-#include "model/packages/Releases.h"
 #include "model/packages/PackageRow.h"
+#include "model/packages/Releases.h"
 #include "tool/Workspace.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/Support/FileSystem.h"
@@ -38,6 +38,7 @@ public:
          {"pin", [&](auto &Node) { pins(Node); }},
          {"constraint",
           [&](auto &Node) { each(Node, [&](auto &One) { constraint(One); }); }},
+         {"trusted", [&](auto &Node) { trusted(Node); }},
          {"package",
           [&](auto &Node) { each(Node, [&](auto &One) { package(One); }); }},
          {"support", [&](auto &Node) { support(Node); }},
@@ -205,6 +206,17 @@ private:
       refuse(Section, "a constraint needs 'when', 'require' or both");
   }
 
+  void trusted(const toml::node &Section) {
+    for (const auto &[Name, Options] : table(Section)) {
+      ci::BuildCommand Command;
+      for (const auto &[Key, Value] : table(Options))
+        Command.Settings[std::string(Key.str())] = scalar(Value);
+      Result.Trusted.push_back({.Name = std::string(Name.str()),
+                                .Where = {File, Name.source().begin.line},
+                                .Commands = {std::move(Command)}});
+    }
+  }
+
   static Reader into(Globs &List) {
     return [&List](const toml::node &Node) {
       each(Node, [&](auto &One) { List.push_back(text(One)); });
@@ -363,6 +375,9 @@ llvm::Error checkOptions(const ProjectSettings &Saved,
     Named.push_back({Where, {{Name, {Saved.Pinned.at(Name)}}}});
   for (const auto &[Where, When, Requires] : Saved.Stated.Constraints)
     Named.insert(Named.end(), {{Where, When}, {Where, Requires}});
+  for (const ci::Job &Stated : Saved.Trusted)
+    for (const auto &[Name, Text] : Stated.Commands.front().Settings)
+      Named.push_back({Stated.Where, {{Name, {Text}}}});
   for (const CellRule &Rule : Saved.Rules)
     Named.emplace_back(Rule.Where, Rule.When);
   for (const auto &[Where, Options] : Named)

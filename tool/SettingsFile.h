@@ -5,6 +5,7 @@
 
 #include "checks/Finding.h"
 #include "matrix/plan/Rules.h"
+#include "model/build/ci/Job.h"
 #include "model/packages/Package.h"
 #include "tool/LimitChoices.h"
 
@@ -21,6 +22,7 @@ struct ProjectSettings {
   Assumptions Stated;
   LimitValues Limits;
   std::vector<Package> Packages;
+  std::vector<ci::Job> Trusted;
 
   std::optional<unsigned> Timeout, Trials;
   std::vector<CellRule> Rules;

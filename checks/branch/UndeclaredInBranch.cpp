@@ -38,6 +38,11 @@ constexpr Exemption UsersCompiler{
     "The name is declared if the user names a GPU compiler as CXX, which the "
     "build leaves to them."};
 
+constexpr Exemption DeclaredByPackage{
+    "declared-by-package",
+    "The unit includes a header of another package that declares the name, by "
+    "the table of packages."};
+
 Suspect suspectOf(const SourceFile &File, const Use &U) {
   return {File, U.Offsets, "'" + U.Word->getName() + "' can be undeclared"};
 }
@@ -271,9 +276,9 @@ defined by hand, or if a header that is not read could declare the name.
     .Run = run,
     .AsksClang = true,
     .Sees = Directness::UndeclaredName,
-    .Exemptions = {&VendoredDeclaration, &NeverDeclared, &RefusedConfiguration,
-                   &UnbuiltFile, &NameOfLinux, &UnwrittenHeader,
-                   &UsersCompiler},
+    .Exemptions = {&DeclaredByPackage, &VendoredDeclaration, &NeverDeclared,
+                   &RefusedConfiguration, &UnbuiltFile, &NameOfLinux,
+                   &UnwrittenHeader, &UsersCompiler},
 });
 
 } // namespace

@@ -65,6 +65,13 @@ public:
         for (const UnreadName &Name : findUnreadNames(File, C.Subject.names()))
           consider(Name);
     });
+    // So many would have been mended if anybody built with those flags.
+    constexpr size_t Few = 3;
+    for (auto &[Name, Proof] : Untried)
+      if (Untried.size() <= Few)
+        verify(Name, Proof, true);
+      else if (C.showsNotes())
+        Harmless.emplace_back(Name, Proof);
     // Notes get the parses that are left.
     for (const auto &[Name, Proof] : Harmless)
       verify(Name, Proof, false);
@@ -76,6 +83,21 @@ private:
     if (New)
       It->second = whereFatal(Unit.Start->Command, Warning);
     return It->second;
+  }
+
+  /// Whether a trusted configuration makes the warning an error, which shows
+  /// that the project is kept free of it.
+  bool isFatalEveryDay(llvm::StringRef Warning) {
+    const auto [It, New] = FatalEveryDay.try_emplace(Warning);
+    if (!New)
+      return It->second;
+    Cond Anywhere = Never;
+    for (const Compilation &Unit : Build.Index.compilations())
+      Anywhere |= Unit.When & fatal(Unit, Warning);
+    return It->second = llvm::any_of(
+               C.Trusted[&Build], [&](const TrustedConfiguration &T) {
+                 return Build.valid().possible(T.Is, Anywhere);
+               });
   }
 
   void consider(const UnreadName &Name) {
@@ -97,8 +119,12 @@ private:
                                         fatal(Unit, Name.Warning);
                                });
     // Other compilers warn about other things.
-    if (Breaks && !Breaks->Example.Exotic && !whyUnusual(*Breaks))
+    const bool Fails =
+        Breaks && !Breaks->Example.Exotic && !whyUnusual(*Breaks);
+    if (Fails && isFatalEveryDay(Name.Warning))
       verify(Name, *Breaks, true);
+    else if (Fails)
+      Untried.emplace_back(Name, *Breaks);
     else if (C.showsNotes() && Name.IsPlain)
       report(C, Name, *Anywhere, false);
     else if (C.showsNotes())
@@ -118,7 +144,10 @@ private:
   IndexedBuild &Build;
   bool AnyFatal = false;
   std::map<std::pair<const Environment *, llvm::StringRef>, Cond> Fatal;
-  std::vector<std::pair<UnreadName, Evidence>> Harmless;
+  llvm::StringMap<bool> FatalEveryDay;
+  /// Those that break no build, and those that break only with flags which no
+  /// trusted configuration has.
+  std::vector<std::pair<UnreadName, Evidence>> Harmless, Untried;
 };
 
 void run(Context &C) {
@@ -136,6 +165,8 @@ others. Declare it under the guard of its use, or mark it [[maybe_unused]].
 
 It is an error where the build turns that warning on and makes it an error, and
 otherwise a note; so it is in templates and device code, where compilers differ.
+If no trusted configuration makes the warning an error, more than three findings
+are notes too: such a build fails on other warnings anyway.
 A name that no configuration reads is left to the compiler, as is an object whose
 constructor or destructor does something.
 )",

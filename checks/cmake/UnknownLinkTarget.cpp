@@ -14,7 +14,11 @@ constexpr Exemption FailedSearch{
     "failed-search", "The target is missing only where a search fails, which "
                      "is up to the machine and not to the options."};
 
-void checkTarget(Context &C, IndexedBuild &Build, const UndefinedTarget &T) {
+/// The command that does not run, and the one that needs it.
+using ReportedCauses = std::set<std::pair<Place, Place>>;
+
+void checkTarget(Context &C, IndexedBuild &Build, const UndefinedTarget &T,
+                 ReportedCauses &Reported) {
   Tree &Files = C.Subject.Code.Files;
   if (!Build.valid().possible(T.When) || Files.isVendored(T.Where.File))
     return;
@@ -28,9 +32,9 @@ void checkTarget(Context &C, IndexedBuild &Build, const UndefinedTarget &T) {
     When = IsTop ? When - whereTouched(T.Unread, Facts::Links) : Never;
   if (!Build.valid().possible(When))
     return C.drop(S, DefinedElsewhere);
-  const auto Example = findWitness(
-      Build.valid(),
-      When & usualValues(Build.Index.logic(), VariableKind::Probe));
+  const auto Example =
+      findWitness(Build.valid(),
+                  When & usualValues(Build.Index.logic(), VariableKind::Probe));
   if (!Example)
     return C.drop(S, FailedSearch);
   Evidence Proof{&Build, T.When, *Example, nullptr, nullptr};
@@ -38,6 +42,8 @@ void checkTarget(Context &C, IndexedBuild &Build, const UndefinedTarget &T) {
   Proof.AlsoUnread = T.Unread;
   if (C.dropIfUncertain(S, Proof))
     return;
+  if (!T.Defined.File.empty() && !Reported.emplace(T.Defined, T.Where).second)
+    return C.drop(S, SameCause);
   Proof.avoidUnread();
   const auto Linker = llvm::find_if(
       T.Linkers, [&](const Element &E) { return Proof.holds(E.When); });
@@ -58,9 +64,11 @@ void checkTarget(Context &C, IndexedBuild &Build, const UndefinedTarget &T) {
 }
 
 void run(Context &C) {
-  for (const auto &Build : C.Subject.Builds)
+  for (const auto &Build : C.Subject.Builds) {
+    ReportedCauses Reported;
     for (const UndefinedTarget &T : Build->Model.UndefinedTargets)
-      checkTarget(C, *Build, T);
+      checkTarget(C, *Build, T, Reported);
+  }
 }
 
 const Registration Registered({

@@ -18,6 +18,7 @@ inline constexpr Exemption MayBeGenerated{
     "again, or the project has a file that it could be made from."};
 
 void checkAbsentFiles(Context &C, IndexedBuild &Build);
+void checkBuildFiles(Context &C, IndexedBuild &Build);
 void checkBrackets(Context &C, IndexedBuild &Build, const SourceFile &File);
 void checkRedeclarations(Context &C, IndexedBuild &Build,
                          const SourceFile &File);

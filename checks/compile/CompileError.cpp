@@ -5,6 +5,7 @@ namespace {
 
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
+    checkBuildFiles(C, *Build);
     checkMissingHeaders(C, *Build);
     checkAbsentFiles(C, *Build);
     checkMissingAliases(C, *Build);
@@ -31,7 +32,8 @@ source that is missing; a name that nothing declares, or only a header that is n
 included; a call with the wrong number of arguments; an override or a member's
 definition with other parameters than its declaration; and, in a project that
 ports itself with macros such as `#define hipFree cudaFree`, a name that has no
-such macro.
+such macro. It also reports a syntax error in a CMake file that only some
+configurations read.
 
 With --staged or --since, Clang compiles all the code that the change affects, and
 any error that the old revision does not have is reported. So is a common warning

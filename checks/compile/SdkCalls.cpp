@@ -33,7 +33,7 @@ void checkSdkCalls(Context &C, IndexedBuild &Build, const SourceFile &File) {
             .str();
     if (!Proof || C.dropIfUncertain({File, *M.At, That}, *Proof))
       continue;
-    Proof->doubtUnreadHeaders();
+    Proof->doubtUnreadHeaders(M.Row->Name);
     restOn(C.report(*Proof, {File, *M.At}, That + " " + Proof->phrase()), File,
            M.Arm);
   }

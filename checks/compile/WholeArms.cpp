@@ -17,6 +17,8 @@ static void report(Context &C, IndexedBuild &Build, const FoundError &Found) {
   Proof.From = Basis::Clang;
   if (Proof.needsUnknown() && !Found.WhateverUnknowns)
     return C.drop(S, NeedsUnknown);
+  if (!C.Changed && !C.Deep && !Proof.holds(Build.noSwitches()))
+    return C.drop(S, HandDefinedMacro);
   if (!C.Changed && Found.Example.Settings.empty() && !Proof.needsUnknown() &&
       (seesSdk(Build.Index, *Found.Unit, Found.Example.Values) ||
        !unreadHeaders(Build.Index, *Found.Unit, Found.Example.Values).empty()))

@@ -30,8 +30,22 @@ Cond holeIn(const Visit &V, uint32_t Arm) {
   return It == V.Holes.end() ? Never : It->second;
 }
 
+bool meansOnIfDefined(IndexedBuild &Build, const SourceFile &File,
+                      size_t Index) {
+  return llvm::all_of(Build.Index.visitsOf(&File), [&](const Visit *V) {
+    return !V->Tested[Index] || V->Tested[Index]
+                                    ->where([](const Macro &M) {
+                                      return !isEmpty(M) && !M.isWord("1");
+                                    })
+                                    .isFalse();
+  });
+}
+
+/// For each definition, the index of its first finding.
+using ReportedMacros = std::map<const Macro *, size_t>;
+
 void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
-               size_t Index) {
+               size_t Index, ReportedMacros &Reported) {
   const MacroTest &Test = File.Tests[Index];
   const auto IsWord = [&](const Macro &M) {
     return M.Body.size() == 1 && Build.Index.Scope.isBareWord(M.Body[0].Word);
@@ -74,24 +88,27 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                (isNotInteger(Meaning) ? ", which is not an integer"
                                       : ", which counts as 0 here") +
                "; define it as a number";
+  // A test that --fix cannot mend is mended at the definition, with all others.
+  const bool IsFixable = meansOnIfDefined(Build, File, Index);
+  if (const auto [It, New] =
+          Reported.try_emplace(&Meaning, C.Results.Findings.size());
+      !New && !IsFixable) {
+    addNote(C.Results.Findings[It->second], File.place(Test.At.Offset),
+            "also tested here");
+    return C.drop({File, Test.At, "'" + Word + "' is no number"}, SameCause);
+  }
   Finding &F = C.report(*Proof, {File, Test.At}, Message);
   noteDefinition(F, Meaning, "defined here");
-  // Being defined has to mean being on.
-  if (llvm::all_of(Build.Index.visitsOf(&File), [&](const Visit *V) {
-        return !V->Tested[Index] || V->Tested[Index]
-                                        ->where([](const Macro &M) {
-                                          return !isEmpty(M) && !M.isWord("1");
-                                        })
-                                        .isFalse();
-      }))
+  if (IsFixable)
     F.Fix = testDefined(File, Test);
 }
 
 void run(Context &C) {
+  ReportedMacros Reported;
   C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
     for (const auto [Index, Test] : llvm::enumerate(File.Tests))
       if (!Test.ByDefined)
-        checkTest(C, Build, File, Index);
+        checkTest(C, Build, File, Index, Reported);
   });
 }
 

@@ -1,5 +1,6 @@
 #include "checks/Context.h"
 #include "model/index/suspects/DeadArms.h"
+#include "llvm/Support/Path.h"
 
 namespace everyflag {
 namespace {
@@ -35,6 +36,30 @@ constexpr Exemption OnlyDiagnostics{
     "It holds only `#error`, `#warning`, `#pragma` or a `static_assert`, so it "
     "is a safeguard that is not meant to be reached."};
 
+constexpr Exemption OtherBuildSystem{
+    "other-build-system",
+    "The macros of the build rule it out, and the project also has a build "
+    "that is not read, such as a configure script, which may set others."};
+constexpr Exemption RefusedJob{
+    "refused-job", "The build files rule it out, but they seem to refuse a CI "
+                   "job or a preset too, so they are probably misread."};
+
+/// Why the options that the build seems to allow may not be all; or null.
+const Exemption *whyBuildIsInDoubt(Context &C, IndexedBuild &Build) {
+  Tree &Files = C.Subject.Code.Files;
+  const llvm::StringRef Folder = llvm::sys::path::parent_path(Build.Model.File);
+  for (const char *Name : {"configure", "configure.ac", "meson.build",
+                           "BUILD.bazel", "SConstruct", "wscript"})
+    if (!Files.locate(joinPath(Folder, Name)).empty())
+      return &OtherBuildSystem;
+  return llvm::any_of(C.Trusted[&Build],
+                      [&](const TrustedConfiguration &T) {
+                        return !Build.Index.Scope.S.possible(T.Is);
+                      })
+             ? &RefusedJob
+             : nullptr;
+}
+
 const Exemption &exemptionFor(DeadArm::Excuse Why) {
   static constexpr std::array Rows{
       &LiteralCondition, &EditedByHand,   &SuppliedNumber,
@@ -43,6 +68,17 @@ const Exemption &exemptionFor(DeadArm::Excuse Why) {
   static_assert(Rows.size() ==
                 static_cast<size_t>(DeadArm::Excuse::OnlyDiagnostics) + 1);
   return *Rows[static_cast<size_t>(Why)];
+}
+
+/// Whether it is dead whatever the build defines.
+bool isDeadByTestsAlone(const DeadArm &Dead) {
+  // An `#else` has no test, and is dead by those of its chain.
+  for (uint32_t Link = Dead.Arm;
+       Link != 0 && Dead.RuledOutBy == DeadArm::Cause::Conditionals;
+       Link = Dead.File->Arms[Link].Previous)
+    if (repeatsMacro(*Dead.File, Link))
+      return true;
+  return false;
 }
 
 void report(Context &C, const DeadArm &Dead) {
@@ -54,7 +90,7 @@ void report(Context &C, const DeadArm &Dead) {
   const Directive &D = File.opener(Dead.Arm);
   // A last resort that is never needed does no harm.
   const bool Fallback =
-      Dead.RuledOutBy != DeadArm::Cause::Conditionals &&
+      !isDeadByTestsAlone(Dead) &&
       (D.Kind == tok::pp_else || Dead.RuledOutBy == DeadArm::Cause::Target);
   Finding &F = C.report(Fallback ? Basis::Advice : Basis::Heuristic, {File, D},
                         llvm::Twine("no configuration reaches this arm: ") +
@@ -76,13 +112,19 @@ void run(Context &C) {
   C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
     Search.add(Build, File, C.isWatched(File));
   });
-  for (const DeadArm &Dead : Search.found())
-    if (Dead.Excused)
+  std::map<const IndexedBuild *, const Exemption *> Doubts;
+  for (const auto &Build : C.Subject.Builds)
+    Doubts[Build.get()] = whyBuildIsInDoubt(C, *Build);
+  for (const DeadArm &Dead : Search.found()) {
+    if (const Exemption *Why = Dead.Excused ? &exemptionFor(*Dead.Excused)
+                               : isDeadByTestsAlone(Dead) ? nullptr
+                                                          : Doubts[Dead.Build])
       C.drop({*Dead.File, Dead.File->opener(Dead.Arm),
               "this arm is dead by mistake"},
-             exemptionFor(*Dead.Excused));
+             *Why);
     else
       report(C, Dead);
+  }
 }
 
 const Registration Registered({
@@ -114,7 +156,8 @@ using Stream = hipStream_t;
     .Run = run,
     .Exemptions = {&LiteralCondition, &EditedByHand, &SuppliedNumber,
                    &NoOptionDecides, &FixedMacro, &OtherMachine, &UnbuiltFile,
-                   &OtherIncluders, &OnlyDiagnostics},
+                   &OtherIncluders, &OnlyDiagnostics, &OtherBuildSystem,
+                   &RefusedJob},
 });
 
 } // namespace

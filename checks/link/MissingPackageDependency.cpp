@@ -34,11 +34,17 @@ void run(Context &C) {
       Proof.AlsoUnread = unreadFor(Build->Model, I);
       if (C.dropIfUncertain(S, Proof))
         continue;
+      Proof.avoidUnread();
+      // A package that is built on the same libraries mostly does find them.
+      if (const Uncertainties Doubts = Proof.grounds().Unread;
+          !Doubts.empty()) {
+        C.leaveOpen(S, Doubts.front().Reason);
+        continue;
+      }
       if (!Reported.insert(I.Package).second) {
         C.drop(S, SameCause);
         continue;
       }
-      Proof.avoidUnread();
       Finding &F =
           C.report(Proof, {Where, 1},
                    "the installed target " + I.Target + " links " + I.Import +
@@ -64,8 +70,9 @@ project's own build never shows it. A static library exports its private links
 too. Find the package in the config, under the option that links it.
 
 The config runs in the user's project, where your options are not set: write
-`if(@DEMO_CUDA@)`, not `if(DEMO_CUDA)`. It is a warning if the config finds
-another package that might find this one in turn.
+`if(@DEMO_CUDA@)`, not `if(DEMO_CUDA)`. If the config finds a package that is
+not in [the table](../packages.md), which might find this one in turn, the question
+is left open.
 )",
     .Bad = R"(
 # target_link_libraries(demo INTERFACE CUDA::cudart)

@@ -41,7 +41,8 @@ public:
            .Simulated = T.Gpus.has_value(),
            .Compiler = compiler(),
            .Arguments = Adds.Arguments,
-           .Options = Result.Passed};
+           .Options = Result.Passed,
+           .Target = T.Target};
     Macros = takeMacros(Cells.Model, Run.Options);
     startLog();
   }

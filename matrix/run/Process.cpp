@@ -116,6 +116,19 @@ llvm::Error writeFile(const std::string &Path, StringRef Text) {
   if (const auto Problem =
           fs::create_directories(llvm::sys::path::parent_path(Path)))
     return llvm::createFileError(Path, Problem);
+  // A pipe or a device is written to, and must not be replaced.
+  if (fs::exists(Path) && !fs::is_regular_file(Path)) {
+    std::error_code Problem;
+    llvm::raw_fd_ostream Out(Path, Problem);
+    if (!Problem) {
+      Out << Text;
+      Out.close();
+      Problem = Out.error();
+      Out.clear_error();
+    }
+    return Problem ? llvm::createFileError(Path, Problem)
+                   : llvm::Error::success();
+  }
   llvm::SmallString<256> Real;
   return replaceFile(fs::real_path(Path, Real) ? Path : Real.str().str(), Text);
 }

@@ -26,7 +26,12 @@ struct Task {
   /// For a simulated machine. Neighbours that differ only in this share a
   /// build.
   std::optional<unsigned> Gpus = std::nullopt;
+  /// The one target to build; empty for all.
+  std::string Target = {};
 };
+
+/// The seconds that one cell may take.
+inline constexpr unsigned DefaultTimeout = 3600;
 
 struct RunSettings {
   /// The folder to copy, with all that the builds read.

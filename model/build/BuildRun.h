@@ -35,6 +35,8 @@ struct BuildRun {
   /// Words from the user's settings, passed on as they are.
   std::vector<std::string> Arguments;
   Settings Options;
+  /// The one target to build, going on past errors; empty for all.
+  std::string Target = {};
 };
 
 } // namespace everyflag

@@ -17,6 +17,7 @@ add_library(everyflag_build STATIC
   SdkMove.cpp
   Spelling.cpp
   Symbols.cpp
+  Trusted.cpp
   Unread.cpp
   Warnings.cpp
   cmake/Commands.cpp
@@ -32,6 +33,7 @@ add_library(everyflag_build STATIC
   cmake/LinkFix.cpp
   cmake/Links.cpp
   cmake/ListCommands.cpp
+  cmake/ModuleCommands.cpp
   cmake/PackageConfig.cpp
   cmake/Packages.cpp
   cmake/Presets.cpp
@@ -77,6 +79,16 @@ add_library(everyflag_build STATIC
   python/Syntax.cpp
   python/Torch.cpp
   python/TorchHipify.cpp
+)
+target_sources(everyflag_build PRIVATE
+  ci/GitHub.cpp
+  ci/GitHubExpression.cpp
+  ci/GitLab.cpp
+  ci/Script.cpp
+  ci/Shell.cpp
+  ci/ShellCommands.cpp
+  ci/ShellVariables.cpp
+  ci/Yaml.cpp
 )
 everyflag_embed(everyflag_build BltModule cmake/blt.cmake)
 target_link_libraries(everyflag_build PUBLIC everyflag_logic everyflag_packages)

@@ -123,6 +123,8 @@ static void take(Reading &R, Argument Takes, Cond When, StringRef Text,
   case Argument::Language:
     if (Text == "cu" || Text == "cuda" || Text == "hip")
       (Text == "hip" ? Out.Hipcc : Out.Nvcc) |= When;
+    else if (Text == "c" || Text == "c++")
+      Out.IsC = Text == "c" ? Out.IsC || !R.possible(!When) : false;
     break;
   case Argument::Architecture:
   case Argument::Ignored:
@@ -166,11 +168,28 @@ static void noteWarnings(Cond When, StringRef Word, Value &Warnings) {
             {When, Flag.drop_front(Flag.starts_with("--")).str()});
 }
 
+/// nvcc splits what it passes on to the host compiler at each comma.
+static Value withHostFlagsApart(const Value &Words) {
+  Value Result;
+  bool IsForHost = false;
+  for (const auto &[When, Word] : Words) {
+    const bool Starts = Word.starts_with("-Xcompiler") ||
+                        Word.starts_with("--compiler-options");
+    if ((Starts || IsForHost) && !Word.starts_with("-Wl,"))
+      for (const StringRef Flag : llvm::split(Word, ','))
+        Result.push_back({When, Flag.str()});
+    else
+      Result.push_back({When, Word});
+    IsForHost = Starts && !StringRef(Word).contains('=');
+  }
+  return Result;
+}
+
 Value readFlags(Reading &R, const Value &Words, StringRef Folder, Flags &Out) {
   Value Inputs;
   // Where the last word was a flag that still needs its argument.
   llvm::SmallVector<std::pair<Argument, Cond>> Waiting;
-  for (const auto &[When, Word] : Words) {
+  for (const auto &[When, Word] : withHostFlagsApart(Words)) {
     Cond Free = When;
     for (auto &[Takes, Since] : Waiting) {
       if (R.possible(When & Since)) {
@@ -238,13 +257,28 @@ void readCompileCommand(Reading &R, StringRef Target, StringRef Folder,
   const Cond Compiles = !anyElement(Arguments, [](StringRef Word) {
     return Cond(Word == "-M" || Word == "-MM" || Word == "-E");
   });
+  const auto WhereLanguage = [&](StringRef Name) {
+    Cond Result = Never;
+    for (const auto [At, E] : llvm::enumerate(Arguments))
+      if (E.Text == "-x" + Name.str() ||
+          (E.Text == Name && At > 0 && Arguments[At - 1].Text == "-x"))
+        Result |= E.When;
+    return Result;
+  };
+  const Cond AsCxx = WhereLanguage("c++"), AsC = WhereLanguage("c");
+  // These take a .c file for C++.
+  const Cond ByCxxDriver = anyElement(
+      Program, [](StringRef Name) { return Cond(Name.contains("++")); });
   for (const Element &Input : readFlags(R, Arguments, Folder, Command)) {
     const FileType Type = fileTypeOf(Input.Text);
     if (Type == FileType::Other || Type == FileType::Header ||
         !R.possible(Input.When & Compiles))
       continue;
     auto Own = std::make_shared<Flags>(Command);
-    Own->IsC = Type == FileType::C && !R.possible(Command.Nvcc | Command.Hipcc);
+    Own->IsC =
+        !R.possible(!AsC) ||
+        (Type == FileType::C &&
+         !R.possible(Command.Nvcc | Command.Hipcc | AsCxx | ByCxxDriver));
     Own->ThroughNvcc = Own->Nvcc;
     // nvcc hands a .cpp file to the host compiler unless told `-x cu`.
     if (Type != FileType::Cuda)
@@ -257,7 +291,7 @@ void readCompileCommand(Reading &R, StringRef Target, StringRef Folder,
                      return Cond(Word.contains("wrapper"));
                    });
     else
-      Own->Nvcc |= !Own->Hipcc;
+      Own->Nvcc = (Own->Nvcc | !Own->Hipcc) - (AsCxx | AsC);
     R.addUnit(Input.Text.front() == Symbols::Open
                   ? Input.Text
                   : joinPath(Folder, Input.Text),

@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+using llvm::StringRef;
+
 namespace everyflag {
 
 llvm::Expected<GeneratedFile> readTemplate(Reading &R,
@@ -20,9 +22,40 @@ llvm::Expected<GeneratedFile> readTemplate(Reading &R,
   return Result;
 }
 
+/// How many splices \p Text has; nothing if it may hold a line break.
+static std::optional<size_t> splicesInLine(Reading &R, StringRef Text) {
+  std::optional<size_t> Count = 0;
+  R.Syms.scan(Text, [&](StringRef Piece, const Symbols::Symbol *Sym) {
+    if (!Sym && Piece.contains('\n'))
+      Count.reset();
+    for (const Element &E : Sym && Sym->Splice ? *Sym->Splice : Value())
+      if (const auto Inner = Count ? splicesInLine(R, E.Text) : std::nullopt)
+        Count = *Count + *Inner + 1;
+      else
+        Count.reset();
+  });
+  return Count;
+}
+
+/// Splitting would also end a line at each splice. One with many of those keeps
+/// them, as unknowns.
+static Value linesOf(Reading &R, const Value &Text) {
+  constexpr size_t Few = 4;
+  Value Result;
+  for (const Element &E : Text) {
+    const std::optional<size_t> Splices = splicesInLine(R, E.Text);
+    if (Splices > Few)
+      Result.push_back(E);
+    else
+      llvm::append_range(
+          Result, R.split(Splices > 0U ? R.strings({E}) : Value{E}, "\n"));
+  }
+  return Result;
+}
+
 void addLines(Reading &R, Lines &Out, const Value &Text, Cond When,
               unsigned Origin) {
-  for (const Element &E : R.split(Text, "\n")) {
+  for (const Element &E : linesOf(R, Text)) {
     const Cond Both = E.When & When;
     std::string Line = R.forCompiler(E.Text);
     if (!Out.empty() && Out.back().Text == Line &&

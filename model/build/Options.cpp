@@ -213,6 +213,18 @@ static Option *addFromSurvey(Reading &R, StringRef Name, const Usage &U,
   return &O;
 }
 
+Cond overriddenByHand(Reading &R, StringRef Name) {
+  return R.L.flag(("another value of " + Name).str(), VariableKind::Foreign);
+}
+
+/// As `-l$(RUNTIME)` is, after `ifeq ($(RUNTIME),static)`. Which other texts
+/// would make sense there cannot be guessed.
+static bool hasOnlyItsDefault(const Usage &U, const Value &Defaults) {
+  return U.Pasted && U.Choices.empty() && !U.Searched && Defaults.size() == 1 &&
+         !Defaults.front().Text.empty() && !opposite(Defaults.front().Text) &&
+         U.Words == std::vector{Defaults.front().Text};
+}
+
 Setting declareString(Reading &R, StringRef Name, const Value &Default,
                       bool Declared) {
   if (auto Pin = pinnedValue(R, Name))
@@ -236,6 +248,10 @@ Setting declareString(Reading &R, StringRef Name, const Value &Default,
     Value Text = under(Default, !Given);
     Text.push_back({Given, R.Syms.placeholder(Name, U)});
     return {Text, Given};
+  }
+  if (hasOnlyItsDefault(U, Defaults)) {
+    const Cond Given = overriddenByHand(R, Name);
+    return {either(Given, R.Syms.unknown(Name), Defaults.front().Text), Given};
   }
   Option *O = U.Overwritten ? nullptr : addFromSurvey(R, Name, U, Defaults);
   if (!O)

@@ -34,6 +34,10 @@ std::optional<Value> pinnedValue(Reading &R, llvm::StringRef Name);
 /// Paths and tools are not options.
 bool namesPathOrTool(llvm::StringRef Name);
 
+/// Where the user gives \p Name a value that the project does not offer. No
+/// finding rests on that, and no arm that needs it is dead.
+Cond overriddenByHand(Reading &R, llvm::StringRef Name);
+
 } // namespace everyflag
 
 #endif

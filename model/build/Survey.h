@@ -50,8 +50,8 @@ struct Survey {
   llvm::StringMap<Usage> Variables;
   /// What the build sets for itself, in code that a pin may keep from running.
   llvm::StringSet<> Internal;
-  /// The build files expect that a GPU compiler may stand in as CXX.
-  bool MentionsHipcc = false, MentionsNvccWrapper = false;
+  /// The compilers that the build files expect to stand in as CXX.
+  llvm::StringSet<> MentionedDrivers;
   /// Some build file reads CMAKE_MATCH_0.
   bool MentionsWholeMatch = false;
   /// Empty unless there are too many goals for all to be values of an option.

@@ -1,5 +1,6 @@
 add_library(everyflag_index STATIC
   Brackets.cpp
+  CopiedCode.cpp
   ErrorDirectives.cpp
   Names.cpp
   Outline.cpp

@@ -1,6 +1,7 @@
 #include "model/index/Project.h"
 
 #include "model/build/Machine.h"
+#include "model/index/CopiedCode.h"
 #include "model/index/sdk/PastedNames.h"
 #include "model/logic/Witness.h"
 #include "llvm/ADT/SetVector.h"
@@ -62,6 +63,7 @@ Solver &IndexedBuild::compiling() {
 Project::Project(Tree &Files, std::vector<BuildModel> Models,
                  std::function<bool(StringRef)> Wanted, const Progress &Report)
     : Code(Files), Wanted(std::move(Wanted)) {
+  markCopiedCode(Code);
   for (BuildModel &Model : Models) {
     Report("indexing the sources of " + relativePath(Files.root(), Model.File));
     auto Build = std::make_unique<IndexedBuild>(Code, std::move(Model));
@@ -88,8 +90,12 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
       if (Build->Index.claims(Copy) &&
           Build->Model.Generated.at(Copy->Path).Translated)
         Translated.insert(Copy->Template->File);
+  llvm::StringSet<> Followed;
+  for (const auto &Build : Builds)
+    for (const auto &Entry : Build->Model.Generated)
+      Followed.insert(Entry.second.Origin.File);
   for (const StringRef File : Files.files())
-    if (File.ends_with(".in"))
+    if (File.ends_with(".in") && !Followed.contains(File))
       Written[path::stem(File)].emplace_back();
 
   // Each other file goes to the innermost build around it, or to the first.

@@ -28,6 +28,8 @@ public:
   Tree &Files;
   Tokenizer Words;
   std::vector<Unchecked> Skipped;
+  /// What is left out as a copy of other people's code.
+  std::vector<Unchecked> Copied;
 
   /// \p Path must be as Tree::locate gives it. Null if it cannot be read, which
   /// is then noted in Skipped.

@@ -80,6 +80,9 @@ static constexpr std::array Rows{
              "conditional names that are followed through one macro"},
     LimitRow{Limit::SolverConflicts, "solver-conflicts", 100000,
              "conflicts for one question to the solver"},
+    LimitRow{Limit::CheckWarnings, "check-warnings", 30,
+             "warnings of one check, past which they are all taken for a "
+             "misreading"},
 };
 
 static uint64_t &valueOf(Limit Id) {

@@ -51,6 +51,7 @@ enum class Limit : uint8_t {
   MacroDepth,
   MacroNames,
   SolverConflicts,
+  CheckWarnings,
 };
 
 struct LimitRow {

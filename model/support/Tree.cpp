@@ -36,9 +36,15 @@ Tree::Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
 Tree::~Tree() = default;
 
 void Tree::list(const std::string &Folder) {
-  if (Folder != Root && (Disk->exists(Folder + "/CMakeCache.txt") ||
-                         Disk->exists(Folder + "/CMakeFiles") ||
-                         Disk->exists(Folder + "/pyvenv.cfg"))) {
+  // After `cmake .`, the folders of the sources hold the build too.
+  const auto HoldsOnlyOutput = [&] {
+    return !Disk->exists(Folder + "/CMakeLists.txt") &&
+           (Disk->exists(Folder + "/CMakeCache.txt") ||
+            (Disk->exists(Folder + "/CMakeFiles") &&
+             !Disk->exists(Root + "/CMakeCache.txt")));
+  };
+  if (Folder != Root &&
+      (HoldsOnlyOutput() || Disk->exists(Folder + "/pyvenv.cfg"))) {
     Unlisted.insert(Folder);
     return;
   }
@@ -199,7 +205,8 @@ bool Tree::isVendored(StringRef Path) const {
   if (!isWithin(Root, Path))
     return false;
   const StringRef Folder = path::parent_path(Path.drop_front(Root.size()));
-  return llvm::any_of(llvm::split(Folder, '/'),
+  return Marked.contains(Path) ||
+         llvm::any_of(llvm::split(Folder, '/'),
                       [](StringRef Name) {
                         return llvm::is_contained(Names, Name.lower());
                       }) ||

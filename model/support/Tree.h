@@ -48,9 +48,10 @@ public:
   /// last component is matched in all folders below.
   std::vector<std::string> glob(llvm::StringRef Pattern, bool Recursive) const;
 
-  /// Whether this is other people's code: a submodule, or in a folder with a
-  /// name such as third_party.
+  /// Whether this is other people's code: a submodule, in a folder with a name
+  /// such as third_party, or marked.
   bool isVendored(llvm::StringRef Path) const;
+  void markVendored(llvm::StringRef Path) { Marked.insert(Path); }
   bool inAbsentSubmodule(llvm::StringRef Path) const;
 
   /// A hash of the name and kind of all that is in the listed folders.
@@ -76,7 +77,7 @@ private:
   std::vector<std::string> Files, Folders, CiFiles, Submodules;
   /// Hidden entries, links and build folders.
   llvm::StringSet<> Unlisted;
-  llvm::StringSet<> Consulted;
+  llvm::StringSet<> Consulted, Marked;
   uint64_t Shape = 0;
   llvm::StringMap<std::string> Located;
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Buffers;

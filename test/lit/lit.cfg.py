@@ -18,6 +18,8 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(build, "bin"), "/usr/lib/llvm-22/bin", os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# So that a test can expect its findings in the order of its lines.
+config.environment["EVERYFLAG_ORDER"] = "place"
 config.environment["GIT_CONFIG_GLOBAL"] = os.devnull
 for role in "AUTHOR", "COMMITTER":
     config.environment[f"GIT_{role}_NAME"] = "test"

@@ -130,7 +130,7 @@ llvm::Expected<Baseline> baselineOf(Workspace &Space, const Arguments &Args) {
   const std::string File =
       Given.empty() ? Space.Saved.Baseline : joinPath(workingFolder(), Given);
   if (File.empty() ||
-      (!Args.WriteBaseline.empty() && !llvm::sys::fs::exists(File)))
+      (!Args.WriteBaseline.empty() && !llvm::sys::fs::is_regular_file(File)))
     return Baseline(File);
   if (Given.empty() && Space.Files.locate(File).empty())
     return llvm::createStringError(

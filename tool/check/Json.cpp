@@ -25,6 +25,13 @@ static void printFinding(json::OStream &J, const Reported &F) {
       J.attribute(jsonText(Option), jsonText(Text));
   });
   J.attribute("reproduce", jsonTextOrNull(F.Command));
+  if (F.Tried != Trial::None)
+    J.attributeObject("verified", [&] {
+      J.attribute("outcome", F.Tried == Trial::Reproduced ? "reproduced"
+                                                          : "not-buildable");
+      J.attribute("detail", jsonText(F.TrialDetail));
+    });
+  J.attribute("distance", F.Near.Distance);
   J.attribute("fixable", F.Fix.has_value());
   J.attributeArray("notes", [&] {
     for (const Remark &Note : F.Notes)
@@ -63,6 +70,8 @@ void printJson(const Report &R, llvm::raw_ostream &Out) {
       J.attribute("open", R.Done.OpenSuspects);
     });
     J.attribute("fixed", R.Fixed);
+    if (R.Refuted)
+      J.attribute("refuted", *R.Refuted);
     J.attributeObject("baseline", [&] {
       J.attribute("hidden", R.Hidden);
       J.attributeArray("stale", [&] {

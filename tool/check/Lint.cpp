@@ -1,10 +1,12 @@
 #include "tool/check/Lint.h"
 
 #include "checks/Context.h"
+#include "checks/Plausibility.h"
 #include "checks/Triage.h"
 #include "model/packages/Releases.h"
 #include "model/support/ResultCache.h"
 #include "tool/JsonText.h"
+#include "tool/check/RealBuilds.h"
 #include "tool/check/Records.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -37,9 +39,13 @@ static StringRef lineAt(Tree &Files, const Place &Where) {
 
 static Reported completed(Finding F, Tree &Files) {
   constexpr size_t MaxCode = 200;
-  Reported Result{std::move(F), {}, {}, {}};
+  Reported Result{std::move(F), {}, {}, {}, {}, {}};
   if (Result.Doubt)
     Result.Notes.push_back(*Result.Doubt);
+  for (std::string *Text : {&Result.Message, &Result.Condition})
+    *Text = withoutInternalNames(*Text);
+  for (Remark &Note : Result.Notes)
+    Note.Message = withoutInternalNames(Note.Message);
   const Place Cause = Result.Anchor.value_or(Result.Where);
   llvm::SmallVector<StringRef> Words;
   llvm::SplitString(lineAt(Files, Cause).split("//").first, Words);
@@ -65,7 +71,8 @@ static Coverage coverageOf(Project &Subject, const CheckResults &Done) {
 }
 
 static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
-                      bool WithNotes, bool OnlySources, const Place &Watched) {
+                      bool WithNotes, bool OnlySources, bool OfChange,
+                      const Place &Watched) {
   Report Result;
   Result.Dismissed = std::move(Done.Dismissed);
   Result.CompiledWatchedLine = Done.Compiled.HasWatchedPlace;
@@ -78,8 +85,18 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
       Result.Dismissed.insert(
           {F.Check, "found that " + F.Message, outcomeOf(Why)});
   };
-  for (Finding &F : triage({Done.Findings.begin(), Done.Findings.end()},
-                           Space.Files, Dropped)) {
+  std::vector<Finding> Findings = triage(
+      {Done.Findings.begin(), Done.Findings.end()}, Space.Files, Dropped);
+  mergeBackEndClashes(Findings, Dropped);
+  // What a change brings is news to CI too.
+  if (!OfChange) {
+    dropMisreadings(Findings, Dropped);
+    llvm::append_range(Done.Skipped, doubtFloods(Findings));
+  }
+  llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
+    return A.Where < B.Where;
+  });
+  for (Finding &F : Findings) {
     if (const auto It = Space.Saved.Severities.find(F.Check);
         It != Space.Saved.Severities.end()) {
       F.Level = It->second;
@@ -97,7 +114,9 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
     for (const Unchecked &U : List)
       if (fileTypeOf(U.Where.File) == FileType::Other ||
           (Space.isWanted(U.Where.File) && (IsAsked(U.Where) || U.Reached)))
-        Skipped.insert(U);
+        Skipped.insert({U.Where, withoutInternalNames(U.Reason), U.Reached});
+  llvm::copy_if(Subject.Code.Copied, std::inserter(Skipped, Skipped.end()),
+                [&](const Unchecked &U) { return IsAsked(U.Where); });
   Result.Skipped.assign(Skipped.begin(), Skipped.end());
   Result.Done = coverageOf(Subject, Done);
   return Result;
@@ -170,6 +189,10 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
   if (OnlySources)
     Subject.focusOn(Space.Paths);
   Context Start(Subject, Clang);
+  TrustedJobs Jobs(Space.Files, Space.Saved.Trusted);
+  llvm::append_range(Space.Skipped, Jobs.Skipped);
+  for (const auto &Build : Subject.Builds)
+    Start.Trusted[Build.get()] = Jobs.configurationsOf(Build->Model);
   Start.Deep = Start.Clang.IsExhaustive = Args.Deep;
   Start.OnlyChangedFiles = Args.OnlyChangedFiles;
   Start.MovesTo = Space.MovesTo;
@@ -191,15 +214,24 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
     return llvm::createStringError(*Done.Failure);
   GaveUpParse = Done.GaveUpParse;
   Steps.begin("report");
-  return collect(Space, Subject, std::move(Done), Args.Pedantic, OnlySources,
-                 More.Watched);
+  Report Result =
+      collect(Space, Subject, std::move(Done), Args.Pedantic, OnlySources,
+              Args.Staged || !Args.Since.empty(), More.Watched);
+  if (Args.Verify) {
+    Steps.begin("build the witnesses");
+    if (llvm::Error Problem =
+            tryWithRealTools(Result, Subject, Space.Saved, Args, Steps.Line))
+      return Problem;
+  }
+  return Result;
 }
 
 llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
   Steps.begin("look in the cache");
   // Files outside the project are not watched.
-  const bool Watched =
-      Args.Database.empty() && Space.Saved.Stated.ThirdPartyFolders.empty();
+  const bool Watched = Args.Database.empty() &&
+                       Space.Saved.Stated.ThirdPartyFolders.empty() &&
+                       !Args.Verify;
   const ResultCache Earlier(
       Kept, Space.Files,
       Watched ? pack("report", Space.Paths, Args.Build, Args.Preset, Args.Pins,

@@ -17,10 +17,14 @@ inline auto fieldsOf(Invocation &I) {
   return std::tie(I.System, I.File, I.Passed, I.Target, I.Recorded.Folder,
                   I.Recorded.Words, I.Environment);
 }
+inline auto fieldsOf(Standing &S) {
+  return std::tie(S.Distance, S.SeenIn, S.OnlyInDefaults, S.BackEnds,
+                  S.BackEndOption, S.NeedsOnlyOptions);
+}
 inline auto fieldsOf(Finding &F) {
   return std::tie(F.Check, F.Level, F.Because, F.Doubt, F.Where, F.Length,
                   F.Message, F.Notes, F.Fix, F.Build, F.Condition, F.Witness,
-                  F.Reproduce, F.RestsOn, F.Subject, F.Anchor, F.Covers,
+                  F.Reproduce, F.Near, F.RestsOn, F.Subject, F.Anchor, F.Covers,
                   F.Alongside);
 }
 inline auto fieldsOf(FindingKey &M) {

@@ -13,6 +13,29 @@ unsigned Reported::characterAt(unsigned Column) const {
   return 1 + llvm::count_if(Before, [](char C) { return (C & 0xC0) != 0x80; });
 }
 
+static auto causeOf(const Finding &F) {
+  return std::tie(F.Check, F.Level, F.Build, F.Witness);
+}
+
+bool areAlike(const Finding &A, const Finding &B) {
+  return causeOf(A) == causeOf(B) && !A.Witness.empty();
+}
+
+void Report::putLikeliestFirst() {
+  // A cause stands where its first finding does.
+  std::vector<std::pair<std::tuple<int, unsigned, size_t>, Reported>> Ranked;
+  std::map<decltype(causeOf(Findings.front())), size_t> Firsts;
+  for (const auto [Index, F] : llvm::enumerate(Findings))
+    Ranked.push_back(
+        {{-static_cast<int>(F.Level), F.Near.Distance,
+          F.Witness.empty()
+              ? Index
+              : Firsts.try_emplace(causeOf(F), Index).first->second},
+         F});
+  llvm::stable_sort(Ranked, llvm::less_first());
+  llvm::move(llvm::make_second_range(Ranked), Findings.begin());
+}
+
 Coverage &Coverage::operator+=(const Coverage &Other) {
   TotalArms += Other.TotalArms;
   ReadArms += Other.ReadArms;
@@ -24,6 +47,8 @@ Coverage &Coverage::operator+=(const Coverage &Other) {
 }
 
 void Report::append(Report Other) {
+  if (Other.Refuted)
+    Refuted = Refuted.value_or(0) + *Other.Refuted;
   llvm::move(Other.Findings, std::back_inserter(Findings));
   llvm::append_range(Skipped, Other.Skipped);
   llvm::append_range(Stale, Other.Stale);

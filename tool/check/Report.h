@@ -16,11 +16,17 @@ struct FindingKey {
   auto operator<=>(const FindingKey &) const = default;
 };
 
+/// What `--verify` made of a finding that it did not refute.
+enum class Trial : uint8_t { None, Reproduced, NotBuildable };
+
 /// A finding with all that printing it takes.
 struct Reported : Finding {
   /// The text of its line, and the shell command that shows it; or empty.
   std::string Line, Command;
   FindingKey Known;
+  Trial Tried;
+  /// The tool's own words, or why it cannot be built here.
+  std::string TrialDetail;
 
   /// \p Where's column in characters, where a column counts bytes.
   unsigned characterAt(unsigned Column) const;
@@ -53,7 +59,12 @@ struct Report {
   size_t Hidden = 0;
   std::vector<FindingKey> Stale;
   size_t Fixed = 0;
+  /// How many findings `--verify` dropped; nothing without that flag.
+  std::optional<size_t> Refuted;
 
+  /// Errors before warnings, and then by the distance from a trusted
+  /// configuration. Those of one check with one witness stay together.
+  void putLikeliestFirst();
   void append(Report Other);
   /// Whether a finding is at least as severe as \p Least.
   bool hasFaults(Severity Least) const;
@@ -61,8 +72,14 @@ struct Report {
   std::vector<Unchecked> limitsReached() const;
 };
 
-/// Unless \p Everything, only the first few unchecked items are listed.
-void printText(const Report &R, bool Everything, llvm::raw_ostream &Out);
+struct TextStyle {
+  /// Whether all unchecked items are listed, and not only the first few.
+  bool Everything = false;
+  /// Whether a finding like the one before it gets one line.
+  bool Groups = false;
+  bool OfChange = false;
+};
+void printText(const Report &R, TextStyle Style, llvm::raw_ostream &Out);
 void printSummary(const Report &R, llvm::raw_ostream &Out);
 void printJson(const Report &R, llvm::raw_ostream &Out);
 void printSarif(const Report &R, llvm::raw_ostream &Out);
@@ -71,6 +88,9 @@ void printGithub(const Report &R, llvm::raw_ostream &Out);
 /// A Code Quality report.
 void printGitlab(const Report &R, llvm::raw_ostream &Out);
 
+/// Whether one check finds both with the same options, so that they likely have
+/// one cause.
+bool areAlike(const Finding &A, const Finding &B);
 /// The message with its notes and its command, a line each.
 std::string fullMessage(const Reported &F);
 /// One for each finding. They differ, and stay the same when lines move.

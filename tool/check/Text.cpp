@@ -50,7 +50,46 @@ static void printFinding(raw_ostream &Out, const Reported &F) {
   }
   if (!F.Command.empty())
     Out << "  reproduce: " << printable(F.Command) << '\n';
-  Out << '\n';
+  if (F.Tried != Trial::None)
+    Out << (F.Tried == Trial::Reproduced ? "  reproduced: "
+                                         : "  not buildable here: ")
+        << printable(F.TrialDetail) << '\n';
+}
+
+static void printFindings(const Report &R, bool Groups, raw_ostream &Out) {
+  for (llvm::ArrayRef<Reported> Rest = R.Findings; !Rest.empty();) {
+    const Reported &First = Rest.consume_front();
+    const auto Alike = Rest.take_while([&](const Reported &F) {
+      return Groups && areAlike(First, F) && F.Tried == First.Tried;
+    });
+    printFinding(Out, First);
+    if (!Alike.empty())
+      Out << "  and " << Alike.size() << " more with the same options:\n";
+    for (const Reported &F : Alike) {
+      printHeading(Out, F.Where, F.Level, F.Message);
+      Out << " [" << F.Check << "]\n";
+    }
+    Out << '\n';
+    Rest = Rest.drop_front(Alike.size());
+  }
+}
+
+static void printNextSteps(const Report &R, raw_ostream &Out) {
+  const auto First = llvm::find_if(
+      R.Findings, [](const Reported &F) { return F.Level != Severity::Note; });
+  if (First == R.Findings.end())
+    return;
+  Out << "next:\n  everyflag explain " << First->Check
+      << "  says how to mend the first one\n";
+  if (llvm::any_of(R.Findings,
+                   [](const Reported &F) { return F.Fix.has_value(); }))
+    Out << "  everyflag check --diff  shows the fixes that --fix would write\n";
+  if (!R.Refuted && llvm::any_of(R.Findings, [](const Reported &F) {
+        return !F.Command.empty();
+      }))
+    Out << "  everyflag check --verify  tries them with your own build tools\n";
+  if (R.Hidden == 0)
+    Out << "  everyflag init  accepts them for now, and stops new ones\n";
 }
 
 /// Each limit that was reached is listed, however many other entries there are.
@@ -58,10 +97,15 @@ static void printUnchecked(const Report &R, bool Everything, raw_ostream &Out) {
   constexpr size_t Few = 5;
   const bool ListsAll = Everything || R.Skipped.size() <= Few;
   std::vector<Unchecked> Listed = ListsAll ? R.Skipped : R.limitsReached();
-  size_t Others = 0;
-  for (const Unchecked &U : R.Skipped)
-    if (!ListsAll && !U.Reached && ++Others <= Few)
-      Listed.push_back(U);
+  // A gap in a build file bears on more than one in a source does.
+  std::vector<Unchecked> Rest;
+  llvm::copy_if(R.Skipped, std::back_inserter(Rest),
+                [&](const Unchecked &U) { return !ListsAll && !U.Reached; });
+  std::ranges::stable_partition(Rest, [](const Unchecked &U) {
+    return fileTypeOf(U.Where.File) == FileType::Other;
+  });
+  const size_t Others = Rest.size();
+  llvm::append_range(Listed, llvm::ArrayRef(Rest).take_front(Few));
   if (!Listed.empty())
     Out << "unchecked:\n";
   for (const Unchecked &U : Listed)
@@ -70,15 +114,16 @@ static void printUnchecked(const Report &R, bool Everything, raw_ostream &Out) {
     Out << "  and " << Others - Few << " more, which --pedantic lists\n";
 }
 
-void printText(const Report &R, bool Everything, raw_ostream &Out) {
-  for (const Reported &F : R.Findings)
-    printFinding(Out, F);
-  printUnchecked(R, Everything, Out);
+void printText(const Report &R, TextStyle Style, raw_ostream &Out) {
+  printFindings(R, Style.Groups, Out);
+  printUnchecked(R, Style.Everything, Out);
   if (!R.Stale.empty())
     Out << "stale in the baseline, which --write-baseline renews:\n";
   for (const FindingKey &M : R.Stale)
     Out << "  " << printable(shown(M.File) + ": " + M.Code) << " ["
         << printable(M.Check) << "]\n";
+  if (!Style.OfChange)
+    printNextSteps(R, Out);
   printSummary(R, Out);
 }
 
@@ -96,6 +141,8 @@ void printSummary(const Report &R, raw_ostream &Out) {
     Out << ", " << Count << " for --fix";
   if (R.Fixed > 0)
     Out << "; fixed " << R.Fixed;
+  if (R.Refuted)
+    Out << "; ran the project's build, which refuted " << *R.Refuted;
   if (R.Hidden > 0)
     Out << "; " << R.Hidden << " in the baseline";
   Out << "; read " << R.Done.ReadArms << " of "

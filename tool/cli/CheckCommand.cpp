@@ -98,6 +98,15 @@ public:
                   "% of the arms are checked, and " + std::to_string(Least) +
                   "% are required; --pedantic lists what was not read or is "
                   "left open";
+    if (Least > 0 && !Compares &&
+        (Checks->empty() ||
+         llvm::none_of(Space.Files.files(), [&](StringRef File) {
+           return fileTypeOf(File) != FileType::Other && Space.isWanted(File);
+         })))
+      Shortfall = std::string(Checks->empty() ? "all checks are turned off"
+                                              : "all sources are excluded") +
+                  ", and " + std::to_string(Least) +
+                  "% of the arms have to be checked";
     Result.append(std::move(*Found));
     return llvm::Error::success();
   }
@@ -122,6 +131,8 @@ public:
 
 private:
   void print() {
+    if (Args.Order == "nearness")
+      Result.putLikeliestFirst();
     if (Args.Diff) {
       for (const auto &[File, Text] : Edited)
         printDiff(shown(File), Original.at(File), Text, llvm::outs());
@@ -136,7 +147,10 @@ private:
     } else if (Args.Format == "gitlab") {
       printGitlab(Result, llvm::outs());
     } else {
-      printText(Result, Args.Pedantic, results());
+      printText(Result,
+                {Args.Pedantic, Args.Order == "nearness",
+                 Args.Staged || !Args.Since.empty() || Args.Hook},
+                results());
     }
   }
 

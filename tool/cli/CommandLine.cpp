@@ -101,6 +101,17 @@ public:
         ->type_name("FOLDER")
         ->excludes(Staged, Since);
     Check
+        .add_flag("--verify", Args.Verify,
+                  "Try each finding with the real tools; this runs the "
+                  "project's build commands")
+        ->excludes(Fix, Diff, Staged, Since, "--hook");
+    Check
+        .add_option("--order", Args.Order,
+                    "List the likeliest findings first, or by file and line "
+                    "(default nearness)")
+        ->envname("EVERYFLAG_ORDER")
+        ->check(CLI::IsMember({"nearness", "place"}));
+    Check
         .add_option("--fail-on", Args.FailOn,
                     "The least severity that fails the run (default warning)")
         ->check(CLI::IsMember({"warning", "error"}));

@@ -26,6 +26,9 @@ struct Arguments {
   std::optional<std::string> Hook;
   std::string FailOn = "warning";
   bool Fix = false, Diff = false;
+  /// Whether the findings are tried with the project's real build.
+  bool Verify = false;
+  std::string Order = "nearness";
   /// As in Context.
   bool OnlyChangedFiles = false;
   std::optional<unsigned> ParseLimit;

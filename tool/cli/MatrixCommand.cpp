@@ -10,7 +10,7 @@ using llvm::StringRef;
 namespace everyflag {
 namespace {
 
-constexpr unsigned DefaultTimeout = 3600, DefaultTrials = 8;
+constexpr unsigned DefaultTrials = 8;
 
 /// The project or, if a build reaches out of it, the repository around it.
 std::string folderToCopy(Workspace &Space, llvm::ArrayRef<Task> Tasks) {

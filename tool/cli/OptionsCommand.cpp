@@ -1,3 +1,4 @@
+#include "model/build/Trusted.h"
 #include "model/index/Project.h"
 #include "model/logic/Count.h"
 #include "model/logic/Describe.h"
@@ -27,6 +28,12 @@ struct Listing {
   std::vector<std::string> Files;
   std::vector<Constraint> Constraints;
   std::optional<std::string> Valid;
+  std::vector<TrustedConfiguration> Trusted = {};
+  std::vector<Unchecked> UnreadJobs = {};
+
+  bool isRefused(const TrustedConfiguration &T) const {
+    return !Solver(*Build->Conditions, Build->Valid).possible(T.Is);
+  }
 };
 } // namespace
 
@@ -53,9 +60,43 @@ static void printJson(const Listing &Found) {
             J.attribute("separator", O.Separator);
         });
     });
+    J.attributeArray("trusted", [&] {
+      static constexpr std::array Sources{"defaults", "preset", "ci",
+                                          "settings"};
+      for (const TrustedConfiguration &T : Found.Trusted)
+        J.object([&] {
+          J.attribute("source", Sources[T.From]);
+          J.attribute("name", jsonText(T.Name));
+          J.attribute("file", jsonTextOrNull(shown(T.Where.File)));
+          J.attribute("line", T.Where.Line);
+          J.attributeObject("options", [&] {
+            for (const auto &[Name, Text] : T.Passed)
+              J.attribute(jsonText(Name), jsonText(Text));
+          });
+          J.attribute("refused", Found.isRefused(T));
+        });
+    });
     J.attribute("valid", jsonTextOrNull(Found.Valid.value_or("")));
   });
   llvm::outs() << '\n';
+}
+
+/// One that is too long to read is given by the options of an example.
+static std::string spellRefusal(Solver &Usual, Cond Refused) {
+  constexpr size_t Readable = 120;
+  Logic &L = Usual.logic();
+  const std::string Whole = describe(Usual, Refused);
+  const auto Example =
+      Whole.size() > Readable ? findWitness(Usual, Refused) : std::nullopt;
+  if (!Example)
+    return Whole;
+  Cond Needed = Always;
+  for (const VariableId Id : L.support(Refused))
+    if (const int64_t Value = L.valueIn(Example->Values, Id);
+        Value != L.variable(Id).Usual)
+      Needed &= L.equals(Id, Value);
+  return Needed.isTrue() ? "the defaults, among others"
+                         : describe(Usual, Needed) + ", among others";
 }
 
 static void printConstraints(Logic &L, std::vector<Constraint> All,
@@ -65,19 +106,39 @@ static void printConstraints(Logic &L, std::vector<Constraint> All,
                       usualValues(L, VariableKind::Switch));
   llvm::erase_if(All, [&](const Constraint &C) {
     return !L.mentions(C.Refused, VariableKind::Option) ||
-           !Usual.possible(C.Refused);
+           !Usual.possible(C.Refused, usualValues(L, VariableKind::Probe));
   });
   if (!All.empty())
     Out << "\nrefused:\n";
   for (const Constraint &C : All)
-    Out << "  " << printable(describe(Usual, C.Refused)) << "\n    "
-        << printable(shown(Place{C.Where.File, C.Where.Line}) + ": " +
-                     StringRef(C.Message)
-                         .trim()
-                         .split('\n')
-                         .first.take_front(MaxMessage)
-                         .str())
+    Out << "  "
+        << printable(withoutInternalNames(spellRefusal(Usual, C.Refused)))
+        << "\n    "
+        << printable(
+               shown(Place{C.Where.File, C.Where.Line}) + ": " +
+               withoutInternalNames(
+                   StringRef(C.Message).trim().split('\n').first.take_front(
+                       MaxMessage)))
         << '\n';
+}
+
+static void printTrusted(const Listing &Found, llvm::raw_ostream &Out) {
+  if (Found.Trusted.size() > 1 || !Found.UnreadJobs.empty())
+    Out << "\ntrusted, besides the defaults:\n";
+  for (const TrustedConfiguration &T : Found.Trusted) {
+    if (T.From == TrustedConfiguration::Defaults)
+      continue;
+    std::string Words;
+    for (const auto &[Name, Text] : T.Passed)
+      Words += " " + shellQuote(Name + "=" + Text);
+    Out << "  " << printable(T.phrase())
+        << (T.Where.File.empty() ? "" : ", " + printable(shown(T.Where)))
+        << (Found.isRefused(T) ? ", which the build files seem to refuse" : "")
+        << "\n   " << (Words.empty() ? " the defaults" : printable(Words))
+        << '\n';
+  }
+  for (const Unchecked &U : Found.UnreadJobs)
+    Out << "  " << printable(shown(U.Where) + ": " + U.text()) << '\n';
 }
 
 static void printText(const Listing &Found) {
@@ -100,6 +161,7 @@ static void printText(const Listing &Found) {
         << "  (default " << Quoted(spell(O, *Build.Conditions, Defaults))
         << ")\n";
   printConstraints(*Build.Conditions, Found.Constraints, Out);
+  printTrusted(Found, Out);
   Out << "\nvalid configurations: "
       << Found.Valid.value_or("too entangled to count") << '\n';
   if (Found.Files.size() > 1)
@@ -139,6 +201,9 @@ llvm::Expected<ExitCode> runOptions(const Arguments &Args) {
     Found.Valid = countConfigurations(
         L, First.valid().background() & usualValues(L, VariableKind::Switch));
   }
+  TrustedJobs Jobs((*Opened)->Files, (*Opened)->Saved.Trusted);
+  Found.Trusted = Jobs.configurationsOf(*Found.Build);
+  Found.UnreadJobs = Jobs.Skipped;
   if (Args.Format == "json")
     printJson(Found);
   else

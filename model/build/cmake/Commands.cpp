@@ -12,7 +12,7 @@ static const CommandTable &builtins() {
          {addVariableCommands, addListCommands, addStringCommands,
           addFileCommands, addTemplateCommands, addProjectCommands,
           addProbeCommands, addTargetCommands, addPropertyCommands,
-          addPackageCommands})
+          addPackageCommands, addModuleCommands})
       Add(Result);
     return Result;
   }();
@@ -24,7 +24,6 @@ static bool isIgnoredName(StringRef Name) {
                                        "add_feature_info",
                                        "add_file_dependencies",
                                        "add_test",
-                                       "cmake_minimum_required",
                                        "cmake_pop_check_state",
                                        "cmake_print_properties",
                                        "cmake_print_variables",

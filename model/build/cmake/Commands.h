@@ -30,6 +30,7 @@ void addProbeCommands(CommandTable &Table);
 void addTargetCommands(CommandTable &Table);
 void addPropertyCommands(CommandTable &Table);
 void addPackageCommands(CommandTable &Table);
+void addModuleCommands(CommandTable &Table);
 
 /// False if there is no such command.
 bool runBuiltin(Interpreter &I, llvm::StringRef Name, Operands Args);
@@ -75,12 +76,18 @@ Value configureLine(Interpreter &I, llvm::StringRef Text, bool AtOnly);
 /// Runs file(WRITE), APPEND, GENERATE or CONFIGURE; false for another mode.
 bool writeWithFileCommand(Interpreter &I, Operands Args);
 
+/// Before policy CMP0126, writing a cache entry removes the normal variable of
+/// its name.
+void uncoverCacheEntry(Interpreter &I, llvm::StringRef Name);
 void findPackage(Interpreter &I, Words Args);
 /// Where `if(TARGET Name)` holds.
 Cond targetExists(Interpreter &I, llvm::StringRef Name);
 /// Notes where \p Args spell the name of another package's target.
 void noteImportedNames(Interpreter &I, llvm::ArrayRef<Argument> Args);
 
+/// The compilers that a build may know by the name of CXX's program.
+inline constexpr std::array<llvm::StringLiteral, 4> OtherDrivers{
+    "hipcc", "nvcc_wrapper", "icpx", "dpcpp"};
 void setPlatformVariables(Interpreter &I);
 /// Sets \p Name and its _MAJOR, _MINOR and _PATCH to the SDK's version.
 void setSdkVersion(Interpreter &I, llvm::StringRef Name, bool IsCuda);

@@ -39,10 +39,13 @@ Cond Interpreter::isTrue(const Value &V) {
 /// `A >= B`, as versions or as numbers.
 static Cond atLeast(Symbols &Syms, StringRef A, StringRef B, bool IsVersion) {
   const auto Number = [&](StringRef Text) -> std::optional<double> {
-    double Result = 0;
     if (IsVersion)
       return static_cast<double>(packVersion(Text));
-    return Text.getAsDouble(Result) ? std::nullopt : std::optional(Result);
+    // CMake reads as much as is a number, so 12.4.131 is 12.4.
+    const std::string Whole = Text.str();
+    char *End = nullptr;
+    const double Result = std::strtod(Whole.c_str(), &End);
+    return End == Whole.c_str() ? std::nullopt : std::optional(Result);
   };
   if (Symbols::in(A) && Symbols::in(B))
     return A == B ? Always

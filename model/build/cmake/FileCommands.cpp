@@ -134,7 +134,9 @@ static void fileByCase(Interpreter &I, Words Args) {
   else if (llvm::any_of(Args, Symbols::in))
     I.Vars.set(Args[1], I.R.Syms.derived("relative", Args.slice(2)));
   else
-    I.Vars.set(Args[1], relativePath(joinPath("/", Args[2]), Args[3]));
+    I.Vars.set(Args[1], joinPath("/", Args[2]) == joinPath("/", Args[3])
+                            ? ""
+                            : relativePath(joinPath("/", Args[2]), Args[3]));
 }
 
 static void file(Interpreter &I, Operands Args) {
@@ -170,6 +172,25 @@ static void filenameComponent(Interpreter &I, Words Args) {
   I.Vars.set(Args[0], component(I, Args[1], Args[2], after(Args, "BASE_DIR")));
 }
 
+/// The modes of cmake_path() that change the end of a path.
+static std::optional<std::string> withOtherEnd(StringRef Path, Words Args) {
+  const StringRef Mode = Args[0], Name = path::filename(Path);
+  const bool LastOnly = llvm::is_contained(Args, "LAST_ONLY");
+  if (Symbols::in(Name) ||
+      (!Mode.starts_with("REPLACE_") && !Mode.starts_with("REMOVE_")))
+    return std::nullopt;
+  const size_t At = LastOnly ? 3 : 2;
+  const StringRef New = Mode.starts_with("REPLACE_") && At < Args.size()
+                            ? StringRef(Args[At])
+                            : "";
+  const std::string Folder = Path.drop_back(Name.size()).str();
+  if (Mode.ends_with("_FILENAME"))
+    return Folder + New.str();
+  const size_t Dot = LastOnly ? Name.rfind('.') : Name.find('.', 1);
+  return Folder + Name.take_front(Dot).str() +
+         (New.empty() || New.starts_with(".") ? "" : ".") + New.str();
+}
+
 static void cmakePath(Interpreter &I, Words Args) {
   const StringRef Mode = Args[0], Out = after(Args, "OUTPUT_VARIABLE");
   if (Mode == "SET")
@@ -189,6 +210,8 @@ static void cmakePath(Interpreter &I, Words Args) {
                                 llvm::join(Args.drop_front(2).drop_back(
                                                Out.empty() ? 0 : 2),
                                            "/"));
+               if (const auto Other = withOtherEnd(Path[0], Args))
+                 return literal(*Other);
                if (Mode != "GET" || Args.size() < 4)
                  return literal(I.R.Syms.derived(Mode.lower(), Path));
                const llvm::StringMap<StringRef> Parts{

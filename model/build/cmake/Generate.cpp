@@ -84,10 +84,28 @@ private:
                : Path;
   }
 
+  /// CMake passes over the sources of any other language, without a word. If no
+  /// configuration enables it, or unread code may, it is taken to be enabled.
+  Cond whereEnabled(StringRef Language) {
+    const Cond Enabled =
+        anyElement(I.Project.Global.lookup("ENABLED_LANGUAGES"),
+                   [&](StringRef Each) { return Cond(Each == Language); });
+    const Cond ByOthers = anyElement(I.Project.Found, [](StringRef Name) {
+      return Cond(!isFullyKnown(Name));
+    });
+    return Enabled.isFalse() || R.Model.UnreadCodeReads != VariablesRead::None
+               ? Always
+               : Enabled | ByOthers;
+  }
+
   Value languagesOf(StringRef Path, const Properties &Own) {
     Value Result = R.narrow(Own.lookup("LANGUAGE"));
     appendUnder(Result, literal("HIP"),
                 I.isTrue(Own.lookup("HIP_SOURCE_PROPERTY_FORMAT")) -
+                    present(Result));
+    appendUnder(Result, literal("CUDA"),
+                (present(Own.lookup("CUDA_SOURCE_PROPERTY_FORMAT")) &
+                 present(T.Own.lookup("GPU_LANGUAGE"))) -
                     present(Result));
     const Cond ByName = !present(Result);
     switch (fileTypeOf(Path)) {
@@ -97,11 +115,15 @@ private:
     case FileType::Cuda: {
       const Cond AsHip =
           R.equal(R.narrow(T.Own.lookup("GPU_LANGUAGE")), literal("HIP"));
-      appendUnder(Result, either(AsHip, "HIP", "CUDA"), ByName);
+      appendUnder(Result, either(AsHip, "HIP", "CUDA"),
+                  ByName & (present(T.Own.lookup("GPU_LANGUAGE")) |
+                            whereEnabled("CUDA")));
       break;
     }
     case FileType::Hip:
-      Result.push_back({ByName, "HIP"});
+      Result.push_back({ByName & (present(T.Own.lookup("GPU_LANGUAGE")) |
+                                  whereEnabled("HIP")),
+                        "HIP"});
       break;
     default:
       if (fileTypeOf(Path) == FileType::Cxx ||

@@ -45,11 +45,41 @@ void Interpreter::when(Cond If, llvm::function_ref<void()> Body) {
   Body();
 }
 
+/// The likes of CMAKE_CXX_FLAGS_RELEASE, if the project sets them.
+static void addFlagsOfBuildType(Interpreter &I) {
+  for (const std::string Language : {"C", "CXX", "CUDA", "HIP"})
+    for (const StringRef Type :
+         {"Debug", "Release", "RelWithDebInfo", "MinSizeRel"}) {
+      const std::string Plain = "CMAKE_" + Language + "_FLAGS",
+                        Name = Plain + "_" + Type.upper();
+      // Most only say how to optimise, which is not worth an option.
+      const Value Words = I.R.Model.Variables.contains(Name)
+                              ? filter(I.R.split(I.Vars.get(Name), " \t\n"),
+                                       [](StringRef Word) {
+                                         return Cond(!Word.starts_with("-O") &&
+                                                     !Word.starts_with("-g") &&
+                                                     Word != "-DNDEBUG");
+                                       })
+                              : Value();
+      if (Words.empty())
+        continue;
+      const Cond Chosen = anyElement(
+          I.Vars.find("CMAKE_BUILD_TYPE", Scopes::Mention::Tested).Text,
+          [&](StringRef Text) {
+            return Symbols::in(Text) ? I.R.Syms.equal(Text, Type)
+                                     : Cond(Text.equals_insensitive(Type));
+          });
+      appendUnder(I.Project.Folder->Variables[Plain], Words, Chosen);
+    }
+}
+
 void Interpreter::runFolder(const std::string &Source,
                             const std::string &Binary) {
   Directory *Parent = Project.Folder;
   const SaveAndRestore Inside(Project.Folder,
                               &Project.addFolder(Source, Binary));
+  const SaveAndRestore Version(Project.PolicyVersion);
+  const SaveAndRestore Policies(Project.Policies);
   if (Parent)
     Vars.push();
   Vars.set("CMAKE_CURRENT_SOURCE_DIR", Source);
@@ -61,6 +91,7 @@ void Interpreter::runFolder(const std::string &Source,
   Deferred.pop_back();
   for (const StringRef Name : FolderVariables)
     Project.Folder->Variables[Name] = Vars.get(Name);
+  addFlagsOfBuildType(*this);
   if (Parent)
     Vars.pop();
 }
@@ -73,12 +104,14 @@ void Interpreter::runFile(StringRef Path, bool EndsFolder) {
       return;
     It->second = parse(*Text);
     R.Model.FilesRead.insert(Path);
-    R.Surveyed.MentionsHipcc |= Text->contains_insensitive("hipcc");
-    R.Surveyed.MentionsNvccWrapper |= Text->contains("nvcc_wrapper");
+    for (const StringRef Driver : OtherDrivers)
+      if (Text->contains(Driver) ||
+          (Driver == "hipcc" && Text->contains_insensitive(Driver)))
+        R.Surveyed.MentionedDrivers.insert(Driver);
     R.Surveyed.MentionsWholeMatch |= Text->contains("CMAKE_MATCH_0");
   }
   if (const auto &Error = It->second.Error)
-    return R.fail({Path.str(), Error->Line}, Error->Message);
+    return skipBrokenFile(*this, {Path.str(), Error->Line}, Error->Message);
   const std::array<std::pair<StringRef, StringRef>, 2> Locators{
       {{"CMAKE_CURRENT_LIST_FILE", Path},
        {"CMAKE_CURRENT_LIST_DIR", path::parent_path(Path)}}};

@@ -128,6 +128,7 @@ private:
         "^(CMake|Check|Find|GNU)[A-Za-z]*$|targets?|export|version",
         llvm::Regex::IgnoreCase);
     const StringRef Name = path::filename(Spelling);
+    Out.Includes.push_back({When, Name.str()});
     for (const std::string &File : R.Files.files())
       if (path::filename(File) == Name ||
           path::filename(File) == Name.str() + ".in")

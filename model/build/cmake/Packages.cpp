@@ -3,6 +3,7 @@
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/GeneratorExpression.h"
 #include "model/packages/Package.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
@@ -102,8 +103,26 @@ static void checkImport(Interpreter &I, const Target &T,
     I.R.Model.UnfoundImports.push_back(std::move(Result));
 }
 
+/// The build may write such a file after the config, so each of its words
+/// counts once all is read.
+static void addWrittenIncludes(Reading &R, PackageConfig &Config) {
+  for (const Element &Name : Config.Includes)
+    for (const auto &[Path, File] : R.Model.Generated)
+      if (llvm::sys::path::filename(Path) == Name.Text)
+        for (const GeneratedFile::Line &Line : File.Lines)
+          for (const Element &Word : R.split(literal(Line.Text), " \t()\""))
+            if (packageNamed(Word.Text) ||
+                llvm::any_of(R.Model.Dependencies, [&](const Dependency &D) {
+                  return D.Name == Word.Text;
+                }))
+              Config.Provides.push_back(
+                  {Name.When & Line.When & Word.When, Word.Text});
+}
+
 void findUnfoundImports(Interpreter &I) {
   Reading &R = I.R;
+  for (PackageConfig &Config : I.Project.Configs)
+    addWrittenIncludes(R, Config);
   for (const auto &[Exported, Name] : mergeEqual(I.Project.Exported)) {
     const Target *T = I.Project.find(Name);
     if (!T || I.Project.Configs.empty())

@@ -57,6 +57,8 @@ public:
     if (const json::Object *Own = It->second.getObject("cacheVariables"))
       for (const auto &[Key, Value] : *Own)
         Values.try_emplace(Key.str(), &Value);
+    if (const json::Value *Toolchain = It->second.get("toolchainFile"))
+      Values.try_emplace("CMAKE_TOOLCHAIN_FILE", Toolchain);
     for (const std::string &Parent : stringsAt(It->second, "inherits"))
       collect(Parent, Values, Visited);
   }

@@ -67,7 +67,7 @@ static void setFound(Interpreter &I, StringRef Package, Cond Found,
     I.Vars.set(Name + "_FOUND", either(Found | Required, "TRUE", "FALSE"));
 }
 
-/// Sets the SDK's own variables, and returns where its version is too old.
+/// Sets the SDK's own variables, and returns where its version is not accepted.
 static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
   const auto *Known = packageNamed(Package);
   if (!Known || !Known->Sdk)
@@ -87,8 +87,17 @@ static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
   if (int Major = 0; !StringRef(Args[0]).consumeInteger(10, Major))
     I.R.Model.StatesMinimum[static_cast<size_t>(Owner)] |=
         Major >= releases(Owner).front().Major;
+  const auto [Least, Range] = StringRef(Args[0]).split("...");
+  const bool IsExact = llvm::is_contained(Args, "EXACT");
   return anyElement(I.Vars.get(Version), [&](StringRef Text) {
-    return compare(I.R.Syms, Text, "VERSION_LESS", Args[0]);
+    // With EXACT, as many parts count as were asked for.
+    if (IsExact)
+      return Cond(!StringRef(Text.str() + ".").starts_with(Least.str() + "."));
+    StringRef Most = Range;
+    const StringRef Past =
+        Most.consume_front("<") ? "VERSION_GREATER_EQUAL" : "VERSION_GREATER";
+    return compare(I.R.Syms, Text, "VERSION_LESS", Least) |
+           (Most.empty() ? Never : compare(I.R.Syms, Text, Past, Most));
   });
 }
 
@@ -114,10 +123,10 @@ void findPackage(Interpreter &I, Words Args) {
     InProject = runModule(I, "Find" + Args[0]);
   }
   I.when(!InProject, [&] {
-    Cond Found = found(I, Package), TooOld = Never;
+    Cond Found = found(I, Package), Unfit = Never;
     I.when(Found | Required,
-           [&] { TooOld = describeSdk(I, Package, Args.drop_front()); });
-    Found = Found - TooOld;
+           [&] { Unfit = describeSdk(I, Package, Args.drop_front()); });
+    Found = Found - Unfit;
     setFound(I, Package, Found, Required);
     for (const std::string &Part : Known ? Known->Components : Globs())
       I.Vars.set(Package.str() + "_" + Part + "_FOUND",

@@ -3,6 +3,7 @@
 #include "model/build/Machine.h"
 #include "model/build/cmake/Commands.h"
 #include "model/build/cmake/UnreadCode.h"
+#include "model/logic/Describe.h"
 #include "model/packages/Package.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -28,14 +29,13 @@ static void setFlag(Interpreter &I, StringRef Name, Cond When) {
   I.Vars.assign(Name, {either(When, "1", ""), When});
 }
 
-/// Users name a GPU compiler as CXX only where the project expects them to.
+/// Users name another compiler as CXX only where the project expects them to.
 static Value cxxCompiler(Reading &R) {
   Variable Driver{.Name = CxxDriver.str(), .Kind = VariableKind::Platform};
   Driver.ValueNames = {"c++"};
-  if (R.Surveyed.MentionsHipcc)
-    Driver.ValueNames.emplace_back("hipcc");
-  if (R.Surveyed.MentionsNvccWrapper)
-    Driver.ValueNames.emplace_back("nvcc_wrapper");
+  for (const StringRef Name : OtherDrivers)
+    if (R.Surveyed.MentionedDrivers.contains(Name))
+      Driver.ValueNames.emplace_back(Name);
   Driver.Max = static_cast<int64_t>(Driver.ValueNames.size()) - 1;
   const VariableId Id = R.L.declare(Driver);
   Value Result;
@@ -122,13 +122,27 @@ static void enableLanguages(Interpreter &I, Words Languages) {
   }
 }
 
+/// One that is outside the project describes the machine, as probes do.
+static void readToolchainFile(Interpreter &I) {
+  for (const Element &File : I.Vars.get("CMAKE_TOOLCHAIN_FILE"))
+    if (const StringRef Path = I.R.Files.locate(
+            Interpreter::absolute(File.Text, I.sourceFolder()));
+        !Path.empty())
+      I.when(File.When, [&] { I.runFile(Path); });
+}
+
 static void project(Interpreter &I, Words Args) {
   const bool Top = I.Project.Folder == &I.Project.Folders.front();
   const StringRef Version = after(Args, "VERSION");
   I.Vars.set("PROJECT_NAME", Args[0]);
-  if (Top)
+  std::vector<std::string> Prefixes{"PROJECT", Args[0]};
+  if (Top) {
+    if (I.Vars.normal("CMAKE_PROJECT_NAME").Defined.isFalse())
+      readToolchainFile(I);
     I.Vars.set("CMAKE_PROJECT_NAME", Args[0]);
-  for (const std::string &Prefix : {std::string("PROJECT"), Args[0]}) {
+    Prefixes.emplace_back("CMAKE_PROJECT");
+  }
+  for (const std::string &Prefix : Prefixes) {
     // Those named after the project are cache entries, seen from every folder.
     const auto Set = [&](StringRef Suffix, StringRef Text) {
       if (Prefix == "PROJECT" || Suffix.starts_with("_VERSION"))
@@ -139,6 +153,8 @@ static void project(Interpreter &I, Words Args) {
     Set("_SOURCE_DIR", I.sourceFolder());
     Set("_BINARY_DIR", I.binaryFolder());
     Set("_IS_TOP_LEVEL", Top ? "ON" : "OFF");
+    Set("_DESCRIPTION", after(Args, "DESCRIPTION"));
+    Set("_HOMEPAGE_URL", after(Args, "HOMEPAGE_URL"));
     Set("_VERSION", Version);
     StringRef Rest = Version;
     for (const std::string Part : {"MAJOR", "MINOR", "PATCH", "TWEAK"}) {
@@ -255,9 +271,28 @@ static void cmakeLanguage(Interpreter &I, Operands Args) {
     I.R.skip("this form of cmake_language() is not read", Facts::BuildCode);
 }
 
+bool Targets::isNew(StringRef Policy, StringRef Since) const {
+  const auto Set = Policies.find(Policy);
+  return Set == Policies.end() ? PolicyVersion >= packVersion(Since)
+                               : Set->second;
+}
+
+/// Of a range such as `3.10...3.25`, the end counts.
+static void setPolicyVersion(Interpreter &I, Words Args) {
+  const auto [Least, Most] = after(Args, "VERSION").split("...");
+  if (Least.empty() || Symbols::in(Least) || Symbols::in(Most))
+    return;
+  I.Project.PolicyVersion = packVersion(Most.empty() ? Least : Most);
+  I.Project.Policies.clear();
+}
+
 static void cmakePolicy(Interpreter &I, Words Args) {
-  if (Args[0] == "GET")
+  if (Args[0] == "GET" && Args.size() > 2)
     I.Vars.set(Args[2], "NEW");
+  else if (Args[0] == "SET" && Args.size() > 2)
+    I.Project.Policies[Args[1]] = Args[2] == "NEW";
+  else
+    setPolicyVersion(I, Args);
 }
 
 void addProjectCommands(CommandTable &Table) {
@@ -269,7 +304,8 @@ void addProjectCommands(CommandTable &Table) {
   Table["message"] = message;
   Table["return"] = returnCommand;
   Table["cmake_language"] = cmakeLanguage;
-  Table["cmake_policy"] = eachCase(3, cmakePolicy);
+  Table["cmake_policy"] = eachCase(1, cmakePolicy);
+  Table["cmake_minimum_required"] = eachCase(2, setPolicyVersion);
 }
 
 } // namespace everyflag::cmake

@@ -58,7 +58,8 @@ Cond Scopes::provided(StringRef Name) {
 /// Whether a variable that nothing has set is meant to come from the user.
 static bool looksLikeOption(StringRef Name) {
   static const NamePattern Internal(
-      "^(_|CMAKE_|CTEST_|CPACK_|PROJECT_|ARG[CVN_])|_(FOUND|VERSION[A-Z_]*)$|_"
+      "^(_|CMAKE_|CTEST_|CPACK_|PROJECT_|ARG[CVN_])|_(FOUND|POPULATED|VERSION["
+      "A-Z_]*)$|_"
       "FIND_|"
       "^(CYGWIN|MSYS|MINGW|ANDROID|IOS|WINCE|EMSCRIPTEN|XCODE|BORLAND|WATCOM|"
       "BSD|LINUX|MSVC[A-Z0-9_]*|SKBUILD)$");

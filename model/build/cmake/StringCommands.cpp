@@ -136,9 +136,13 @@ static void stringByCase(Interpreter &I, Words Args) {
             : compare(I.R.Syms, Args[2], "STR" + Args[1], Args[3]);
     return I.Vars.set(Args[4], either(Holds, "1", "0"));
   }
-  if (Mode == "CONFIGURE" && Args.size() >= 3)
-    return I.Vars.set(
-        Args[2], configureLine(I, Args[1], llvm::is_contained(Args, "@ONLY")));
+  if (Mode == "CONFIGURE" && Args.size() >= 3) {
+    Value Result;
+    for (const Element &E :
+         configureLine(I, Args[1], llvm::is_contained(Args, "@ONLY")))
+      appendUnder(Result, Interpreter::toList(E.Text), E.When);
+    return I.Vars.set(Args[2], Result);
+  }
   if (Args.size() == 3 && (Mode == "MD5" || Mode == "SHA1" || Mode == "SHA256"))
     return I.Vars.set(Args[1], hash(Mode, Args[2]));
   const bool NamedFirst = Mode == "TIMESTAMP" || Mode == "JSON" ||

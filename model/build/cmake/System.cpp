@@ -132,7 +132,14 @@ public:
   }
 
   CommandWords buildCommand(const BuildRun &Run) const override {
-    return {"cmake", "--build", ".", "--parallel", std::to_string(Run.Jobs)};
+    CommandWords Line{"cmake", "--build", ".", "--parallel",
+                      std::to_string(Run.Jobs)};
+    if (Run.Target.empty())
+      return Line;
+    Line.insert(Line.end(), {"--target", Run.Target, "--", "-k"});
+    if (llvm::sys::fs::exists(Run.Output + "/build.ninja"))
+      Line.emplace_back("0");
+    return Line;
   }
 
   CommandWords testCommand(const BuildRun &Run) const override {

@@ -120,6 +120,7 @@ static Handler addToTarget(StringRef Property, bool ArePaths = false) {
       if (!T)
         return;
       Value Rest = flatten(Args.drop_front());
+      const bool InFront = llvm::is_contained(Rest, Element{Always, "BEFORE"});
       llvm::erase_if(Rest, [](const Element &E) {
         return llvm::is_contained({"SYSTEM", "BEFORE", "AFTER"}, E.Text);
       });
@@ -130,12 +131,16 @@ static Handler addToTarget(StringRef Property, bool ArePaths = false) {
                             "LINK_PRIVATE", "FILE_SET"});
       for (const StringRef Scope : {"", "PUBLIC", "LINK_PUBLIC", "PRIVATE",
                                     "LINK_PRIVATE", "INTERFACE"}) {
-        const Value Items =
-            ArePaths ? absolutePaths(I, Parts[Scope]) : Parts[Scope];
+        const Value Items = under(
+            ArePaths ? absolutePaths(I, Parts[Scope]) : Parts[Scope], I.R.Path);
+        const auto AddTo = [&](Value &List) {
+          List.insert(InFront ? List.begin() : List.end(), Items.begin(),
+                      Items.end());
+        };
         if (Scope != "INTERFACE")
-          appendUnder(T->Own[Property], Items, I.R.Path);
+          AddTo(T->Own[Property]);
         if (!Scope.ends_with("PRIVATE"))
-          appendUnder(T->Own["INTERFACE_" + Property.str()], Items, I.R.Path);
+          AddTo(T->Own["INTERFACE_" + Property.str()]);
       }
     });
   };
@@ -152,7 +157,11 @@ static void includeDirectories(Interpreter &I, Operands Args) {
                        {});
   const Value New = under(absolutePaths(I, Parts[""]), I.R.Path);
   Value &Folders = I.Project.Folder->Own["INCLUDE_DIRECTORIES"];
-  Folders.insert(Parts.has("BEFORE").isTrue() ? Folders.begin() : Folders.end(),
+  const Cond InFront =
+      Parts.has("BEFORE") |
+      (I.isTrue(I.Vars.get("CMAKE_INCLUDE_DIRECTORIES_BEFORE")) -
+       Parts.has("AFTER"));
+  Folders.insert(InFront.isTrue() ? Folders.begin() : Folders.end(),
                  New.begin(), New.end());
 }
 

@@ -67,6 +67,8 @@ struct PackageConfig {
   Cond Installed = Never;
   /// The packages that it finds, and the targets that it makes.
   Value Provides;
+  /// The names of the files that it includes.
+  Value Includes;
   /// The code in it that could not be read.
   Uncertainties Unread;
 };
@@ -100,6 +102,13 @@ struct Targets {
     Value Linkers;
   };
   std::map<std::string, ImportedName> Imported;
+
+  /// The version whose policies are NEW, and the policies that are set apart.
+  /// A folder starts with those of its parent, and does not change them.
+  int64_t PolicyVersion = INT64_MAX;
+  llvm::StringMap<bool> Policies;
+  /// \p Since is the version of CMake that brought the policy.
+  bool isNew(llvm::StringRef Policy, llvm::StringRef Since) const;
 
   /// Where a tool has run that may have written into the build folder.
   Cond ToolRan = Never;

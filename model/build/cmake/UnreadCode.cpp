@@ -40,8 +40,7 @@ Purpose purposeOf(StringRef Name) {
   static const NamePattern Chore(
       "_(docs?|documentation|doxygen|sphinx|(un)?install|cpack|packaging|"
       "create_package|package_add|export|print|message|log|summary|report|"
-      "format|tidy|lint|license|git|version|discover_tests|check|"
-      "library_configurations)_");
+      "format|tidy|lint|license|git|version|discover_tests|check)_");
   const std::string Words = separateWords(Name);
   if (ChangesFlags.match(Words))
     return Purpose::Unknown;
@@ -182,6 +181,22 @@ void skipModule(Interpreter &I, StringRef Name) {
     changeFolder(I, Cause);
   else if (For != Purpose::Chore)
     addMaker(I, "", false, Cause);
+}
+
+void skipBrokenFile(Interpreter &I, const Place &Where, StringRef Error) {
+  if (!I.R.S.possible(!I.R.Path))
+    return I.R.fail(Where, Error);
+  std::vector<BuildFault> &Faults = I.R.Model.Faults;
+  const auto Known = llvm::find_if(
+      Faults, [&](const BuildFault &Fault) { return Fault.Where == Where; });
+  (Known == Faults.end()
+       ? Faults.emplace_back(BuildFault{Where, Error.str(), Never})
+       : *Known)
+      .When |= I.R.Path;
+  I.Project.ModuleMissing |= I.R.Path;
+  changeFolder(I, I.R.skipLocally(relativePath(I.R.Files.root(), Where.File) +
+                                      " has a syntax error, so it is not read",
+                                  Facts::BuildCode));
 }
 
 void skipDependency(Interpreter &I, StringRef Name, bool IsThirdParty,

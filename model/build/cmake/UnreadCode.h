@@ -22,6 +22,9 @@ namespace everyflag::cmake {
 void skipCommand(Interpreter &I, llvm::StringRef Name, Operands Args);
 /// An include() of a file that is not in the project.
 void skipModule(Interpreter &I, llvm::StringRef Name);
+/// A file with a syntax error. If every configuration gets to it, the reading
+/// fails.
+void skipBrokenFile(Interpreter &I, const Place &Where, llvm::StringRef Error);
 /// A download or an absent subdirectory, which runs in a folder of its own.
 void skipDependency(Interpreter &I, llvm::StringRef Name, bool IsThirdParty,
                     const llvm::Twine &Reason);

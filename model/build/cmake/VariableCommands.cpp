@@ -2,6 +2,8 @@
 
 #include "model/build/cmake/Commands.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 
 using llvm::StringRef;
 
@@ -18,12 +20,17 @@ static Handler named(void (*Body)(Interpreter &, StringRef, Operands)) {
   };
 }
 
+void uncoverCacheEntry(Interpreter &I, StringRef Name) {
+  if (!I.Vars.normal(Name).Defined.isFalse() &&
+      !I.Project.isNew("CMP0126", "3.21"))
+    I.Vars.unset(Name);
+}
+
 static void setCached(Interpreter &I, StringRef Name, const Value &Text,
                       StringRef Type, bool Force) {
   if (Force || Type == "INTERNAL") {
     I.Vars.setCached(Name, {Text, Always});
-    if (!I.Vars.normal(Name).Defined.isFalse())
-      I.Vars.unset(Name);
+    uncoverCacheEntry(I, Name);
     return;
   }
   // `set(X "${X}" CACHE ...)` only gives a type to what the user passed.
@@ -32,6 +39,7 @@ static void setCached(Interpreter &I, StringRef Name, const Value &Text,
       Text == I.Vars.find(Name, Scopes::Mention::Declared).Text)
     return;
   I.Vars.declare(Name, [&](Cond Before) -> Setting {
+    I.when(!Before, [&] { uncoverCacheEntry(I, Name); });
     if (Type == "BOOL")
       return declareBoolean(I.R, Name, I.isTrue(Text), Before);
     if (Type == "STRING")
@@ -161,8 +169,21 @@ static void parseArguments(Interpreter &I, Operands Args) {
 }
 
 static void separateArguments(Interpreter &I, StringRef Name, Operands Args) {
-  I.Vars.set(Name, I.R.split(Args.empty() ? I.Vars.get(Name) : Args.back().Text,
-                             " \t\n"));
+  Value Result;
+  for (const Element &E : Args.empty() ? I.Vars.get(Name) : Args.back().Text) {
+    // Only a command line has quotes.
+    if (Args.empty() || E.Text.find_first_of("'\"") == std::string::npos) {
+      llvm::append_range(Result, I.R.split({E}, " \t\n"));
+      continue;
+    }
+    llvm::BumpPtrAllocator Memory;
+    llvm::StringSaver Saver(Memory);
+    llvm::SmallVector<const char *> Tokens;
+    llvm::cl::TokenizeGNUCommandLine(E.Text, Saver, Tokens);
+    for (const char *Word : Tokens)
+      Result.push_back({E.When, Word});
+  }
+  I.Vars.set(Name, Result);
 }
 
 void addVariableCommands(CommandTable &Table) {

@@ -5,6 +5,7 @@
 #include "model/build/make/Shell.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::ArrayRef;
@@ -261,8 +262,26 @@ public:
         return either(platformIs(R.L, "Darwin"), "Darwin", "Linux");
       if (const auto Real = R.recorded("$(shell " + Text + ")"))
         return R.split(literal(*Real), " \t\n");
+      if (const std::optional<Value> Found = whichCompiler(Text))
+        return *Found;
       return literal(R.Syms.probe("$(shell " + Text + ")", false));
     });
+  }
+
+  /// `which nvcc || which hipcc` gives the first of those that the machine has.
+  std::optional<Value> whichCompiler(StringRef Command) {
+    static const llvm::Regex Search(
+        "^ *(which|command -v) +(nvcc|hipcc) *(2> */dev/null)? *$");
+    Value Result;
+    for (const StringRef Part : llvm::split(Command, "||")) {
+      llvm::SmallVector<StringRef, 4> Found;
+      if (!Search.match(Part, &Found))
+        return std::nullopt;
+      const Cond Has = R.L.flag(("found(" + Found[2] + ")").str(),
+                                VariableKind::Probe, true);
+      Result.push_back({Has - present(Result), "/usr/bin/" + Found[2].str()});
+    }
+    return Result;
   }
 
   Value ignored() { return {}; }

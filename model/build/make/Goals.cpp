@@ -100,10 +100,14 @@ private:
     return Result;
   }
 
+  bool oughtToExist(StringRef Name) {
+    return Symbols::in(Name) || M.Graph.Explicit.contains(normalName(Name)) ||
+           !search(Name).empty() ||
+           !isWithin(R.Files.root(), joinPath(M.Folder, Name));
+  }
+
   Cond canBeMade(StringRef Name, unsigned Chain) {
-    if (Symbols::in(Name) || M.Graph.Explicit.contains(normalName(Name)) ||
-        !search(Name).empty() ||
-        !isWithin(R.Files.root(), joinPath(M.Folder, Name)))
+    if (oughtToExist(Name))
       return Always;
     Cond Result = Never;
     for (const Rule &Pattern : M.Graph.Patterns) {
@@ -146,19 +150,34 @@ private:
       N.Applicable = Found->second;
     for (const Rule &Each : N.Applicable)
       HasRecipe |= Each.Commands->empty() ? Never : Each.When;
-    for (const bool BuiltIn : {false, true})
-      for (const Rule &Pattern : M.Graph.Patterns) {
-        auto Made = Pattern.BuiltIn == BuiltIn && !HasRecipe.isTrue()
-                        ? instantiate(Pattern, Target)
-                        : std::nullopt;
-        if (!Made)
-          continue;
-        Made->When =
-            R.simplify(applies(*Made, limit(Limit::PatternChain)) - HasRecipe);
-        HasRecipe |= Made->When;
-        if (!Made->When.isFalse())
-          N.Applicable.push_back(std::move(*Made));
-      }
+    std::vector<Rule> Matching;
+    for (const Rule &Pattern : M.Graph.Patterns)
+      if (auto Made =
+              HasRecipe.isTrue() ? std::nullopt : instantiate(Pattern, Target))
+        Matching.push_back(std::move(*Made));
+    // A rule that needs no other one wins, then the shortest stem, and then the
+    // makefile's first rule.
+    const auto RankOf = [&](const Rule &Made) {
+      return std::tuple(llvm::any_of(Made.Prerequisites,
+                                     [&](const Element &E) {
+                                       return fileTypeOf(E.Text) !=
+                                                  FileType::Header &&
+                                              !oughtToExist(E.Text);
+                                     }),
+                        Made.Stem.size(), Made.BuiltIn);
+    };
+    llvm::stable_sort(Matching, [&](const Rule &A, const Rule &B) {
+      return RankOf(A) < RankOf(B);
+    });
+    for (Rule &Made : Matching) {
+      if (HasRecipe.isTrue())
+        break;
+      Made.When =
+          R.simplify(applies(Made, limit(Limit::PatternChain)) - HasRecipe);
+      HasRecipe |= Made.When;
+      if (!Made.When.isFalse())
+        N.Applicable.push_back(std::move(Made));
+    }
     for (const auto [Index, A] : llvm::enumerate(M.Graph.Assignments))
       if (matchPattern(normalName(A.Pattern), Target))
         N.Assignments[Index] = A.When;

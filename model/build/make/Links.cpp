@@ -3,6 +3,7 @@
 #include "model/build/Linking.h"
 #include "model/build/make/Reader.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -61,7 +62,8 @@ static StringRef libraryStem(StringRef Name) {
 void joinBinaries(Reading &R) {
   const std::vector<Binary> Plain = R.Model.Binaries;
   for (Binary &B : R.Model.Binaries)
-    for (const Element &Part : Value(B.Parts))
+    for (const Element &Part : Value(B.Parts)) {
+      Cond Made = Never;
       for (const Binary &Other : Plain) {
         if (Other.Name == B.Name ||
             !libraryStem(Other.Name).starts_with("lib") ||
@@ -69,9 +71,17 @@ void joinBinaries(Reading &R) {
             libraryStem(Other.Name) != libraryStem(Part.Text))
           continue;
         const Cond When = Part.When & Other.When;
+        Made |= Other.When;
         appendUnder(B.SharedParts, literal(Other.Name), When & Other.IsShared);
         appendUnder(B.Parts, Other.Parts, When - Other.IsShared);
       }
+      // As with a `make test` that needs a `make` before it.
+      const llvm::SaveAndRestore Earlier(R.Path, (B.When & Part.When) - Made);
+      const llvm::SaveAndRestore Where(R.Here, B.Where);
+      if (!Made.isFalse() && R.S.possible(R.Path))
+        R.skip(Part.Text + " is linked by a goal that does not make it",
+               Facts::Sources);
+    }
 }
 
 } // namespace everyflag::make

@@ -15,18 +15,25 @@ namespace everyflag::make {
 
 /// The part of make's built-in database that compiles C and C++.
 static constexpr llvm::StringLiteral BuiltIns = R"(
-COMPILE.cc = $(CXX) $(CXXFLAGS) $(CPPFLAGS) -c
+COMPILE.cc = $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(TARGET_ARCH) -c
 COMPILE.cpp = $(COMPILE.cc)
-COMPILE.c = $(CC) $(CFLAGS) $(CPPFLAGS) -c
-LINK.cc = $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS)
+COMPILE.C = $(COMPILE.cc)
+COMPILE.c = $(CC) $(CFLAGS) $(CPPFLAGS) $(TARGET_ARCH) -c
+LINK.cc = $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $(TARGET_ARCH)
 LINK.cpp = $(LINK.cc)
-LINK.c = $(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS)
-%.o: %.c ; $(COMPILE.c) $<
-%.o: %.cc ; $(COMPILE.cc) $<
-%.o: %.cpp ; $(COMPILE.cpp) $<
-%: %.c ; $(LINK.c) $^
-%: %.cc ; $(LINK.cc) $^
-%: %.cpp ; $(LINK.cpp) $^
+LINK.C = $(LINK.cc)
+LINK.c = $(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS) $(TARGET_ARCH)
+LINK.o = $(CC) $(LDFLAGS) $(TARGET_ARCH)
+OUTPUT_OPTION = -o $@
+%: %.o ; $(LINK.o) $^ $(LOADLIBES) $(LDLIBS) -o $@
+%: %.c ; $(LINK.c) $^ $(LOADLIBES) $(LDLIBS) -o $@
+%: %.cc ; $(LINK.cc) $^ $(LOADLIBES) $(LDLIBS) -o $@
+%: %.C ; $(LINK.C) $^ $(LOADLIBES) $(LDLIBS) -o $@
+%: %.cpp ; $(LINK.cpp) $^ $(LOADLIBES) $(LDLIBS) -o $@
+%.o: %.c ; $(COMPILE.c) $(OUTPUT_OPTION) $<
+%.o: %.cc ; $(COMPILE.cc) $(OUTPUT_OPTION) $<
+%.o: %.C ; $(COMPILE.C) $(OUTPUT_OPTION) $<
+%.o: %.cpp ; $(COMPILE.cpp) $(OUTPUT_OPTION) $<
 )";
 
 void read(Reading &R) {
@@ -323,13 +330,12 @@ private:
       return;
     Commands = nullptr;
     const auto A = parseAssignment(Line);
-    M.Vars.ExportAll |= Export && Line.empty();
+    M.Vars.ExportAll |= Export && Line.empty() ? R.Path : Never;
     const Value Names = A || Export ? M.expand(A ? A->Name : Line) : Value();
     if (A)
       M.assign(Names, A->Operator, A->Text, Override);
-    for (const Element &Name : Export ? Names : Value())
-      if (const auto It = M.Vars.All.find(Name.Text); It != M.Vars.All.end())
-        It->second.Exported = true;
+    if (Export)
+      M.Vars.setExported(Names, true);
     if (!A && !Export && !otherDirective(Line))
       rule(Line, Indented);
   }
@@ -345,8 +351,11 @@ private:
     } else if (directive(Line, "undefine")) {
       for (const Element &Name : M.expand(Line))
         M.when(Name.When, [&] { M.Vars.undefine(Name.Text); });
+    } else if (directive(Line, "unexport")) {
+      M.Vars.ExportAll &= Line.empty() ? !R.Path : Always;
+      M.Vars.setExported(M.expand(Line), false);
     } else {
-      return directive(Line, "unexport");
+      return false;
     }
     return true;
   }
@@ -431,7 +440,8 @@ private:
           return fillPattern(Text, New.Stem);
         });
       }
-    M.Vars.ExportAll |= New.Target == ".EXPORT_ALL_VARIABLES";
+    M.Vars.ExportAll |=
+        New.Target == ".EXPORT_ALL_VARIABLES" ? New.When : Never;
     if (!StringRef(New.Target).starts_with(".") ||
         StringRef(New.Target).contains('/'))
       if (const Cond First = New.When - present(M.Graph.DefaultGoal);

@@ -21,14 +21,18 @@ static bool isCompiler(Reading &R, StringRef Program) {
 static void inherit(Reader &Parent, Reader &Child) {
   Child.Unread = Parent.Unread;
   std::vector<std::string> Exported;
-  for (const auto &[Name, V] : Parent.Vars.All)
-    if (V.Exported ||
-        (Parent.Vars.ExportAll && Parent.R.Model.Variables.contains(Name)))
+  for (const StringRef Name : Parent.Vars.All.keys())
+    if (Parent.R.possible(Parent.Vars.whereExported(Name)))
       Exported.push_back(Name.str());
   llvm::sort(Exported);
   for (const std::string &Name : Exported) {
-    Child.Vars.bind(Name, Parent.valueOf(Name));
-    Child.Vars.All[Name].Passed = Parent.Vars.All[Name].Passed;
+    const Cond When = Parent.R.simplify(Parent.Vars.whereExported(Name));
+    Child.Vars.bind(Name, under(Parent.valueOf(Name), When));
+    MakeVariable &Own = Child.Vars.All[Name];
+    Own.Defined = Own.Simple = When;
+    Own.Passed = Parent.Vars.All[Name].Passed;
+    // What comes from the environment is passed on again.
+    Child.Vars.setExported({{When, Name}}, true);
   }
 }
 
@@ -88,7 +92,7 @@ static void addHipOnNvidia(Reader &M, Value &Program, Value &Arguments) {
 static void readCommand(Reader &M, StringRef Target, std::string &Folder,
                         Value Words) {
   static const NamePattern Prefix(
-      "^(|(.*/)?(s?ccache|distcc|env|time)|then|else|do|[A-Za-z_]+=.*)$");
+      "^((.*/)?(s?ccache|distcc|env|time)|then|else|do|[A-Za-z_]+=.*)?$");
   Reading &R = M.R;
   // Drops what stands before the program, wherever it comes first.
   Cond Started = Never;
@@ -102,6 +106,7 @@ static void readCommand(Reader &M, StringRef Target, std::string &Folder,
       E.Text = Bare.ltrim('-').str();
     Started |= E.When;
   }
+  llvm::erase_if(Words, [](const Element &E) { return E.When.isFalse(); });
   const Value Program = R.slice(Words, 0, 1), Arguments = R.slice(Words, 1);
   const auto Is = [&](StringRef Name) {
     return anyElement(Program,

@@ -58,7 +58,11 @@ public:
   }
 
   CommandWords buildCommand(const BuildRun &Run) const override {
-    return commandFor(Run, goalIn(Run.Options).value_or(""));
+    // A target of another make, which this one starts, cannot be named here.
+    CommandWords Line = commandFor(Run, goalIn(Run.Options).value_or(""));
+    if (!Run.Target.empty())
+      Line.insert(Line.begin() + 1, "-k");
+    return Line;
   }
 
   /// The tests belong to the default goal; another goal stands alone.

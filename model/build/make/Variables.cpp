@@ -1,5 +1,7 @@
 #include "model/build/make/Variables.h"
 
+#include "model/build/Spelling.h"
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -22,6 +24,18 @@ const MakeVariable &Variables::find(StringRef Name, bool Tested) {
   return V;
 }
 
+/// `OS_LINUX := 1` in a file that is included is the build's own business.
+bool Variables::isOffered(StringRef Name, StringRef Operator) {
+  static const NamePattern Switch(
+      "(^|_)(USE|ENABLE|DISABLE|WITH|HAVE|NO|DEBUG|VERBOSE)(_|$)");
+  const auto Passes = [&](StringRef Path) {
+    return textOf(R.Files, Path).contains(Name.str() + "=");
+  };
+  return Operator == "=" || R.Here.File == R.Model.File || Switch.match(Name) ||
+         llvm::any_of(R.Files.ciFiles(), Passes) ||
+         llvm::any_of(R.Files.glob(R.Files.root() + "/README*", true), Passes);
+}
+
 MakeVariable &Variables::prepare(StringRef Name, StringRef Operator,
                                  const std::optional<Value> &Default) {
   const auto [It, New] = All.try_emplace(Name);
@@ -37,8 +51,12 @@ MakeVariable &Variables::prepare(StringRef Name, StringRef Operator,
              (!R.Surveyed.Complete ||
               !R.Surveyed.Variables.lookup(Name).Words.empty())) {
     // `USE_X = 0`, never assigned again, is a switch for the command line.
-    V.Passed = declareString(R, Name, *Default, true);
-    Tentative.insert(Name);
+    if (!R.Surveyed.Complete || isOffered(Name, Operator)) {
+      V.Passed = declareString(R, Name, *Default, true);
+      Tentative.insert(Name);
+    } else {
+      V.Passed = {literal(R.Syms.unknown(Name)), overriddenByHand(R, Name)};
+    }
   }
   if (auto Pin = New ? pinnedValue(R, Name) : std::nullopt)
     V.Passed = {std::move(*Pin), Always};
@@ -63,6 +81,21 @@ void Variables::setDeferred(MakeVariable &V, StringRef Text, Cond When) {
   clear(V, When);
   appendUnder(V.Deferred, literal(Text), When);
   V.Simple = V.Simple - When;
+}
+
+void Variables::setExported(const Value &Names, bool IsExported) {
+  for (const Element &Name : Names) {
+    auto &[Exported, Unexported] = Exports[Name.Text];
+    const Cond When = R.Path & Name.When;
+    (IsExported ? Exported : Unexported) |= When;
+    (IsExported ? Unexported : Exported) &= !When;
+  }
+}
+
+Cond Variables::whereExported(StringRef Name) const {
+  const auto [Exported, Unexported] = Exports.lookup(Name);
+  return Exported |
+         (R.Model.Variables.contains(Name) ? ExportAll - Unexported : Never);
 }
 
 void Variables::undefine(StringRef Name) {

@@ -17,7 +17,6 @@ struct MakeVariable {
   Cond Overridden = Never;
   /// What the command line says, which wins where it is given.
   Setting Passed = {{}, Never};
-  bool Exported = false;
 };
 
 class Variables {
@@ -25,7 +24,7 @@ public:
   explicit Variables(Reading &R) : R(R) {}
 
   llvm::StringMap<MakeVariable> All;
-  bool ExportAll = false;
+  Cond ExportAll = Never;
 
   /// A variable that is read before anything sets it may come from the user.
   /// \p Tested says that the makefile asks whether it is set.
@@ -37,6 +36,9 @@ public:
 
   void setSimple(MakeVariable &V, const Value &Words);
   void setDeferred(MakeVariable &V, llvm::StringRef Text, Cond When);
+  void setExported(const Value &Names, bool IsExported);
+  /// Where a make that this one starts gets the variable.
+  Cond whereExported(llvm::StringRef Name) const;
   void undefine(llvm::StringRef Name);
   /// Binds a name whatever the configuration, and returns what it replaces.
   std::optional<MakeVariable> bind(llvm::StringRef Name, Value Words);
@@ -45,7 +47,12 @@ public:
 private:
   void clear(MakeVariable &V, Cond When);
 
+  /// Whether users are told to set it, although the makefile does so for good.
+  bool isOffered(llvm::StringRef Name, llvm::StringRef Operator);
+
   Reading &R;
+  /// Where `export` has named a variable last, and where `unexport` has.
+  llvm::StringMap<std::pair<Cond, Cond>> Exports;
   /// Variables that are options only for as long as nothing else assigns them.
   llvm::StringSet<> Tentative;
 };

@@ -110,6 +110,11 @@ llvm::ArrayRef<Row> table() {
   static constexpr std::array Rows{
       Row{"__linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
           [](M X) { return X.on("Linux"); }},
+      Row{"_GNU_SOURCE",
+          [](M X) {
+            return (X.on("Linux") & Cond(!X.Command.IsC)) |
+                   X.L.flag("defined(_GNU_SOURCE)", VariableKind::Unknown);
+          }},
       Row{"_WIN32 _WIN64", [](M X) { return X.on("Windows"); }},
       Row{"__APPLE__ __MACH__", [](M X) { return X.on("Darwin"); }},
       Row{"__MINGW32__ __MINGW64__",

@@ -32,8 +32,7 @@ static bool hasLiteralOperand(const Directive &D) {
   return false;
 }
 
-/// Whether another test before or around \p Arm names the same macro as it.
-static bool repeatsMacro(const SourceFile &File, uint32_t Arm) {
+bool repeatsMacro(const SourceFile &File, uint32_t Arm) {
   for (const SourceFile::Step Step : File.stepsTo(Arm))
     for (const MacroTest &Other : File.testsOf(Step.Arm))
       if (Step.Arm != Arm &&

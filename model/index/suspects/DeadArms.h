@@ -55,6 +55,9 @@ private:
   std::map<const IndexedBuild *, Solver> Unconstrained;
 };
 
+/// Whether another test before or around \p Arm names the same macro as it.
+bool repeatsMacro(const SourceFile &File, uint32_t Arm);
+
 } // namespace everyflag
 
 #endif

@@ -181,11 +181,17 @@ bool StrayNames::isUnlikelyIn(Name Word, llvm::ArrayRef<std::string> Unread,
                               llvm::ArrayRef<const SourceFile *> Files) {
   if (llvm::any_of(Unread,
                    [&](StringRef Header) {
-return headerDeclares(Header, Word->getName()) || (!isKnownWhole(Header) && isNamedAfter(Word->getName(), Header));
+                     return headerDeclares(Header, Word->getName()) ||
+                            (!isKnownWhole(Header) &&
+                             isNamedAfter(Word->getName(), Header));
                    }) ||
       llvm::any_of(Files, [&](const SourceFile *File) {
         return opensForeignNamespace(*File);
       }))
+    return false;
+  // C libraries have types such as `idx_t`, with no prefix.
+  if (Word->getName().ends_with("_t") && wordsOf(Word->getName()).size() == 2 &&
+      !llvm::all_of(Unread, isKnownWhole))
     return false;
   return !lookalikes(Word).empty() || areAccountedFor(Unread);
 }
