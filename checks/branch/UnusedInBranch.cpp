@@ -65,13 +65,7 @@ public:
         for (const UnreadName &Name : findUnreadNames(File, C.Subject.names()))
           consider(Name);
     });
-    // So many would have been mended if anybody built with those flags.
-    constexpr size_t Few = 3;
-    for (auto &[Name, Proof] : Untried)
-      if (Untried.size() <= Few)
-        verify(Name, Proof, true);
-      else if (C.showsNotes())
-        Harmless.emplace_back(Name, Proof);
+    verifyUntried();
     // Notes get the parses that are left.
     for (const auto &[Name, Proof] : Harmless)
       verify(Name, Proof, false);
@@ -138,6 +132,31 @@ private:
                report(C, Name, std::move(Proof),
                       IsFatal && A.Detail != SomeCompilersOnly);
              });
+  }
+
+  /// More than a few would have been mended if anybody built with those flags.
+  void verifyUntried() {
+    constexpr size_t Few = 3, WorthParsing = 4 * Few;
+    if (Untried.size() > WorthParsing) {
+      if (C.showsNotes())
+        llvm::append_range(Harmless, Untried);
+      return;
+    }
+    const auto Errors = std::make_shared<std::vector<Finding *>>();
+    for (const auto &[Name, Proof] : Untried)
+      C.verify(suspectOf(Name), Proof,
+               unusedName(C.Subject.names(), {*Name.File, *Name.At}),
+               [&C = C, Name, Errors](Evidence Proof, const Answer &A) {
+                 const bool IsFatal = A.Detail != SomeCompilersOnly;
+                 report(C, Name, std::move(Proof), IsFatal);
+                 if (IsFatal)
+                   Errors->push_back(&C.Results.Findings.back());
+                 if (Errors->size() > Few)
+                   for (Finding *F : *Errors) {
+                     F->Level = Severity::Note;
+                     F->Because = "no trusted configuration has these flags";
+                   }
+               });
   }
 
   Context &C;

@@ -33,7 +33,8 @@ constexpr Exemption OtherIncluders{
                        "other options, and a user may include it under any."};
 constexpr Exemption OnlyDiagnostics{
     "only-diagnostics",
-    "It holds only `#error`, `#warning`, `#pragma` or a `static_assert`, so it "
+    "It holds only `#error`, `#warning`, `#pragma`, a `static_assert` or a "
+    "default for the macro that it tests, so it "
     "is a safeguard that is not meant to be reached."};
 
 constexpr Exemption OtherBuildSystem{

@@ -20,9 +20,15 @@ bool checkHeaders(Context &C, IndexedBuild &Build, const SourceFile &File) {
     if (!Header || Header->OnBoth ||
         !mayBeForeign(Build, File, D.Arm, Header->Owner))
       continue;
+    // `__has_include` does not find it there.
+    const Cond Found =
+        Build.Index.logic().flag("has " + Spelling, VariableKind::Probe, true);
     const auto Proof = findUnitEvidence(
         Build, File, [&](const Compilation &Unit, const Visit &V) {
-          return whereIncludesSdk(V, D) & foreignTo(Build, Unit, Header->Owner);
+          const Cond Included = whereIncludesSdk(V, D);
+          return Build.compiling().implies(Included, Found)
+                     ? Never
+                     : Included & foreignTo(Build, Unit, Header->Owner);
         });
     if (!Proof ||
         C.dropIfUncertain(

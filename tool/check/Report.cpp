@@ -1,5 +1,6 @@
 #include "tool/check/Report.h"
 
+#include "checks/Check.h"
 #include "tool/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -34,6 +35,32 @@ void Report::putLikeliestFirst() {
          F});
   llvm::stable_sort(Ranked, llvm::less_first());
   llvm::move(llvm::make_second_range(Ranked), Findings.begin());
+}
+
+void Report::mergeRepeats() {
+  constexpr size_t Few = 3;
+  using Cause = std::tuple<std::string, Severity, std::string, std::string>;
+  const auto CauseOf = [](const Finding &F) {
+    return Cause(F.Check, F.Level, F.Build, F.Condition);
+  };
+  std::map<Cause, std::vector<Place>> Places;
+  for (const Finding &F : Findings)
+    if (F.Level != Severity::Note && StringRef(F.Condition).contains("&&") &&
+        checkWithId(F.Check).findsBuildFailures())
+      Places[CauseOf(F)].push_back(F.Where);
+  std::set<Cause> Kept;
+  llvm::erase_if(Findings, [&](Reported &F) {
+    const std::vector<Place> &All = Places[CauseOf(F)];
+    if (All.size() <= Few)
+      return false;
+    if (!Kept.insert(CauseOf(F)).second)
+      return true;
+    F.Message += "; " + std::to_string(All.size() - 1) +
+                 " more places fail with that combination";
+    for (const Place &Other : llvm::drop_begin(All))
+      F.Notes.push_back({Other, "this fails with it too"});
+    return false;
+  });
 }
 
 Coverage &Coverage::operator+=(const Coverage &Other) {

@@ -89,6 +89,9 @@ public:
     } else {
       Hide(*Found);
     }
+    // Only now, so that an accepted finding stands for no new one.
+    if (!Compares && !Args.Pedantic)
+      Found->mergeRepeats();
     const unsigned Least =
         Args.MinChecked.value_or(Space.Saved.MinChecked.value_or(0));
     if (const Coverage &Done = Found->Done;

@@ -31,6 +31,9 @@ Binding Scopes::visible(StringRef Name) const {
 }
 
 const Scopes::Provider *Scopes::providerOf(StringRef Name) const {
+  // A plain word is a value, as in `if(${DEVICE} STREQUAL "cuda")`.
+  if (llvm::all_of(Name, llvm::isLower))
+    return nullptr;
   const std::string Upper = Name.upper();
   for (StringRef Prefix = Upper; !Prefix.empty();) {
     if (const auto It = Providers.find(Prefix); It != Providers.end())

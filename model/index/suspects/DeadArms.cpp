@@ -11,12 +11,18 @@ static bool varies(Solver &Any, const MacroState &State, bool ByDefined) {
   return true;
 }
 
-static bool holdsOnlyDiagnostics(const SourceFile &File, uint32_t Arm) {
+static bool holdsOnlySafeguards(const SourceFile &File, uint32_t Arm) {
   const llvm::ArrayRef<Token> Code = File.codeIn(Arm);
+  const auto GivesDefault = [&](const Directive &D) {
+    return D.Kind == tok::pp_define &&
+           llvm::any_of(File.testsOf(Arm), [&](const MacroTest &Test) {
+             return Test.ByDefined && Test.At.Word == D.macro();
+           });
+  };
   return (Code.empty() || Code.front().is(tok::kw_static_assert)) &&
-         llvm::all_of(File.directivesIn(Arm), [](const Directive &D) {
+         llvm::all_of(File.directivesIn(Arm), [&](const Directive &D) {
            return D.Kind == tok::pp_error || D.Kind == tok::pp_warning ||
-                  D.Kind == tok::pp_pragma;
+                  D.Kind == tok::pp_pragma || GivesDefault(D);
          });
 }
 
@@ -135,7 +141,7 @@ static std::optional<DeadArm> deadInVisit(IndexedBuild &Build, Solver &Any,
     if ((Dead.Excused && !WithExcused) || Accepted.possible(Local, V.Built))
       return std::nullopt;
   }
-  if (!Dead.Excused && holdsOnlyDiagnostics(File, Arm))
+  if (!Dead.Excused && holdsOnlySafeguards(File, Arm))
     Dead.Excused = DeadArm::Excuse::OnlyDiagnostics;
   for (uint32_t Link = Arm; Link != 0 && !Dead.Excused;
        Link = File.Arms[Link].Previous)
