@@ -55,6 +55,7 @@ Put a guard before the launch, and before asking for the current stream. Calls
 are followed by name from each `def`, `impl` or `op` that binds a function. A
 guard or a set-device call anywhere on the way is enough. The methods of a bound
 class are not examined, because its objects may have a device of their own.
+Nor are tests, examples and benchmarks.
 )",
     .Bad = R"(
 void scale(at::Tensor x) {

@@ -110,7 +110,7 @@ public:
     std::vector<UnguardedLaunch> Result;
     for (const Routine &In : Calls.Code.all()) {
       const DeviceWork *Work = ownLaunch(In);
-      if (!Work || !takesTensor(In) || !readsMemory(In))
+      if (!Work || In.IsClient || !takesTensor(In) || !readsMemory(In))
         continue;
       std::optional<UnguardedLaunch> Found;
       forEachBinding(

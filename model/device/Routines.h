@@ -10,6 +10,7 @@
 #define EVERYFLAG_MODEL_DEVICE_ROUTINES_H
 
 #include "model/index/Names.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace everyflag {
 
