@@ -80,6 +80,17 @@ private:
             In.Extent.Class->getName().str() + (In.IsClient ? " client" : "")};
   }
 
+  /// Only the declaration in the class says so.
+  bool isStatic(const Routine &In) const {
+    return llvm::any_of(
+        Calls.Code.Names.declarers(In.name()), [&](const Declarer *D) {
+          return D->File && D->Owner == In.Extent.Class &&
+                 llvm::any_of(
+                     D->File->leadUpTo(D->File->positionAt(D->Offset)),
+                     [](const Token &T) { return T.is(tok::kw_static); });
+        });
+  }
+
   std::optional<Family> familyOf(const Routine &In,
                                  const Declaration &Variable) const {
     if (Variable.Position > In.Close)
@@ -114,9 +125,8 @@ private:
           In.at(P + 3).is(tok::r_square))
         Add(In.at(P).Word);
     if (Loop.Bound &&
-        (Loop.IsOverRange
-             ? inputsOf(In, Begin, End).Variables.contains(Loop.Counter)
-             : namesDeviceCount(Loop.Bound->getName())))
+        (Loop.IsOverRange || namesDeviceCount(Loop.Bound->getName())) &&
+        inputsOf(In, Begin, End).Variables.contains(Loop.Counter))
       Add(Loop.Bound);
     return Result;
   }
@@ -176,7 +186,7 @@ private:
 
   std::vector<Family> familiesOf(const Routine &In) const {
     std::vector<Family> Result;
-    if (In.Extent.Class && !In.isMarked("static"))
+    if (In.Extent.Class && !isStatic(In))
       Result.push_back(classOf(In));
     for (const Declaration &Variable : In.variables())
       if (const auto Key = familyOf(In, Variable))
