@@ -12,8 +12,9 @@ constexpr Exemption PutsDeviceBack{
     "puts-device-back", "The call is in a destructor, or selects a device that "
                         "was saved, and so was current a moment ago."};
 constexpr Exemption KnownDevice{
-    "known-device", "The device is number 0 or a tensor's, or its number is "
-                    "reduced by `%`, or the function has asked for the count."};
+    "known-device", "The device is number 0, a tensor's, or one of those that "
+                    "a loop goes through; or its number is reduced by `%`, or "
+                    "the function has asked for the count."};
 constexpr Exemption ErrorFetched{
     "error-fetched",
     "The function goes on to fetch the last error, which shows the failure."};

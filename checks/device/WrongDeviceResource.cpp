@@ -1,5 +1,6 @@
 #include "checks/Check.h"
 #include "checks/device/Devices.h"
+#include "model/device/Extensions.h"
 #include "model/device/Habits.h"
 #include "model/device/MadeOnce.h"
 #include "model/device/Oversights.h"
@@ -247,15 +248,21 @@ void reportOversights(Context &C, CallGraph &Calls,
 }
 
 void analyse(Context &C, DeviceModel &Model) {
-  if (!selectsAnyDevice(C.Subject.Code))
+  const bool HasTensors = usesTensors(C.Subject.Code);
+  if (!HasTensors && !selectsAnyDevice(C.Subject.Code))
     return;
   CallGraph &Calls = callsOf(C, Model);
   llvm::DenseSet<const Routine *> Blamed;
   for (const Place &Where : reportMisplacements(C, Model))
     Blamed.insert(Calls.Code.around(Where));
+  // missing-device-guard answers for these.
+  if (HasTensors)
+    for (const UnguardedLaunch &Each : findUnguardedLaunches(Calls))
+      Blamed.insert(Each.In);
   reportKeptResources(C, Calls, Blamed);
   reportOversights(C, Calls, Blamed);
-  reportLapses(C, Calls, Blamed);
+  if (selectsAnyDevice(C.Subject.Code))
+    reportLapses(C, Calls, Blamed);
 }
 
 void run(Context &C) { withDeviceModel(C, analyse); }

@@ -1,5 +1,6 @@
 #include "model/device/DroppedResults.h"
 #include "model/device/Extensions.h"
+#include "model/device/RoutineFlow.h"
 #include "model/device/Vocabulary.h"
 
 using llvm::ArrayRef;
@@ -122,19 +123,34 @@ private:
     return false;
   }
 
+  /// Whether the tokens reduce a number, or ask a tensor for its device.
+  bool givesValidDevice(uint32_t Begin, uint32_t End) const {
+    for (uint32_t P = Begin; P < End; ++P)
+      if (at(P).is(tok::percent) ||
+          (isTensorWord("device", at(P).text()) && at(P + 1).is(tok::l_paren) &&
+           usesTensors(Project)))
+        return true;
+    return false;
+  }
+
   bool isKnownDevice(const Region &Function, uint32_t Call) const {
     const ArrayRef<Token> Given = argumentsAt(Call);
     if (Given.size() == 1 && Given[0].text() == "0")
       return true;
-    for (const Token &T : Given)
-      if (T.is(tok::percent) ||
-          (isTensorWord("device", T.text()) && (&T)[1].is(tok::l_paren) &&
-           usesTensors(Project)))
-        return true;
     for (uint32_t P = Function.Begin; P < Call; ++P)
       if (roleAt(P) == Role::AskCount)
         return true;
-    return false;
+    const Routine In(File, Shape, Function);
+    const Inputs From = inputsOf(In, Call + 1, In.closer(Call + 1));
+    if (givesValidDevice(Call, In.closer(Call + 1)) ||
+        llvm::any_of(From.Variables, [&](const Declaration *D) {
+          return D->Position > In.Close &&
+                 givesValidDevice(D->Position, In.endOfStatement(D->Position));
+        }))
+      return true;
+    return llvm::any_of(loopsOf(In), [&](const CountedLoop &Loop) {
+      return From.Variables.contains(Loop.Counter);
+    });
   }
 
   static bool fetches(const Token &T) {

@@ -16,7 +16,8 @@ struct DroppedResult {
   Place Checked = {};
   /// Whether it puts back a device that was current.
   bool Restores = false;
-  /// Whether the device is 0, a tensor's, or within a count that was asked for.
+  /// Whether the device is 0, a tensor's, one of a loop's, or within a count
+  /// that was asked for.
   bool IsKnownDevice = false;
   /// Whether the last error is fetched afterwards.
   bool ErrorIsFetched = false;

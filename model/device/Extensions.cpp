@@ -35,6 +35,19 @@ bool usesTensors(const Sources &Project) {
   return false;
 }
 
+bool takesTensor(const Routine &In) {
+  for (uint32_t P = In.Open; P < In.Close; ++P)
+    if (isTensorWord("tensor", In.at(P).text()))
+      return true;
+  return false;
+}
+
+bool namesBackwardPass(StringRef Identifier) {
+  return llvm::any_of(wordsOf(Identifier), [](StringRef Word) {
+    return isTensorWord("backward", Word);
+  });
+}
+
 namespace {
 
 /// The names that the project's Python uses under a device of its own choice:
@@ -129,13 +142,6 @@ public:
 private:
   using Excuse = UnguardedLaunch::Excuse;
 
-  static bool takesTensor(const Routine &In) {
-    for (uint32_t P = In.Open; P < In.Close; ++P)
-      if (isTensorWord("tensor", In.at(P).text()))
-        return true;
-    return false;
-  }
-
   /// One that no callee with tensors of its own answers for.
   const DeviceWork *ownLaunch(const Routine &In) const {
     for (const DeviceWork &Work : Calls.eventsOf(In).Work)
@@ -228,9 +234,7 @@ private:
   }
 
   std::optional<Excuse> excuseFor(StringRef Bound) {
-    if (llvm::any_of(wordsOf(Bound), [](StringRef Word) {
-          return isTensorWord("backward", Word);
-        }))
+    if (namesBackwardPass(Bound))
       return Excuse::BackwardPass;
     if (!Python)
       Python.emplace(Calls.Code.Project.Files);

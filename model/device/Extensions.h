@@ -16,6 +16,8 @@ namespace everyflag {
 /// Whether tensors.tsv has a row with \p Role and \p Word.
 bool isTensorWord(llvm::StringRef Role, llvm::StringRef Word);
 bool usesTensors(const Sources &Project);
+bool takesTensor(const Routine &In);
+bool namesBackwardPass(llvm::StringRef Identifier);
 
 struct UnguardedLaunch {
   enum class Excuse : uint8_t { PythonSelects, BackwardPass, ChecksDevice };

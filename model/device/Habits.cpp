@@ -1,4 +1,5 @@
 #include "model/device/Habits.h"
+#include "model/device/Extensions.h"
 #include "model/device/RoutineFlow.h"
 #include "model/device/Vocabulary.h"
 #include "llvm/Support/Path.h"
@@ -33,7 +34,8 @@ uint32_t endOfSubject(const Routine &In, const DeviceWork &Work) {
 
 class HabitFinder {
 public:
-  explicit HabitFinder(CallGraph &Calls) : Calls(Calls) {}
+  explicit HabitFinder(CallGraph &Calls)
+      : Calls(Calls), HasTensors(usesTensors(Calls.Code.Project)) {}
 
   std::vector<Lapse> run() {
     for (const Routine &Each : Calls.Code.all())
@@ -41,7 +43,11 @@ public:
         learn(Each);
     for (const Routine &Each : Calls.Code.all())
       if (!Calls.eventsOf(Each).Work.empty()) {
-        judge(Each);
+        // The ways from Python to a launch are followed one by one; see
+        // Extensions.h.
+        if (!HasTensors ||
+            !(takesTensor(Each) || namesBackwardPass(Each.name()->getName())))
+          judge(Each);
         judgeLoops(Each);
       }
     std::vector<Lapse> Result;
@@ -301,6 +307,7 @@ private:
   }
 
   CallGraph &Calls;
+  bool HasTensors;
   std::map<Family, Members> Families;
 };
 

@@ -5,6 +5,14 @@ using llvm::StringRef;
 
 namespace everyflag {
 
+Routine::Routine(const SourceFile &File, const Outline &Shape,
+                 const Region &Extent)
+    : File(&File), Shape(&Shape), Extent(Extent), Open(Extent.Begin) {
+  while (Open + 1 < Extent.End && !at(Open).is(tok::l_paren))
+    ++Open;
+  Close = closer(Open);
+}
+
 uint32_t Routine::closer(uint32_t Position) const {
   return Position < Shape->Closers.size() && Shape->Closers[Position] != NoIndex
              ? Shape->Closers[Position]
@@ -70,12 +78,8 @@ Routines::Routines(Sources &Project, NameIndex &Names,
       // A method of a local class is part of the function around it.
       if (!R.Function || R.Begin < Reached)
         continue;
-      Routine New{File, &Shape, R, R.Begin, R.Begin, IsClient};
-      while (New.Open < R.End && !New.at(New.Open).is(tok::l_paren))
-        ++New.Open;
-      New.Close = New.closer(New.Open);
       Reached = R.End;
-      All.push_back(New);
+      All.emplace_back(*File, Shape, R).IsClient = IsClient;
     }
     Ends.emplace_back(File, All.size());
   }

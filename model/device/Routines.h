@@ -16,6 +16,8 @@ namespace everyflag {
 
 /// Positions are indices into SourceFile::Code.
 struct Routine {
+  Routine(const SourceFile &File, const Outline &Shape, const Region &Extent);
+
   const SourceFile *File;
   const Outline *Shape;
   Region Extent;
