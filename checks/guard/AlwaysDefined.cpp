@@ -76,7 +76,10 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
     const Cond Zero = State ? State->where(isZero) : Never;
     if (Zero.isFalse() || !State->where(isNoSwitch).isFalse())
       return Never;
-    const bool IsConstant = State->where(canBeOn).isFalse();
+    // `#cmakedefine X OFF` writes that word where X is on.
+    const bool IsConstant =
+        State->where(canBeOn).isFalse() ||
+        (!State->where(isOffWord).isFalse() && State->where(isOne).isFalse());
     const Cond Reached = V.evaluated(Test.Arm);
     if ((IsConstant && !C.isWatched(File)) ||
         !Build.valid().implies(V.Built & Reached, State->Defined))

@@ -13,7 +13,7 @@ static StringRef bareName(StringRef Item) {
   StringRef Name = llvm::sys::path::filename(Item.rtrim('/'));
   if (Name.consume_front("<"))
     return Name.rtrim('>');
-  if (Name.contains('.') && Name.consume_front("lib"))
+  if ((Name.contains('.') || Item.contains('/')) && Name.consume_front("lib"))
     return Name.split('.').first;
   return Name;
 }

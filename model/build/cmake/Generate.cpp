@@ -153,7 +153,13 @@ private:
     }
     for (const Element &E : Get("INCLUDE_DIRECTORIES"))
       addIncludeFolder(R, E.When, E.Text, T.Folder->Source, Out);
-    addWords(Get("DEFINITIONS"), true, Out);
+    // add_definitions() takes MSVC's spelling for every compiler.
+    addWords(transform(Get("DEFINITIONS"),
+                       [](StringRef Word) {
+                         return Word.consume_front("/D") ? "-D" + Word.str()
+                                                         : Word.str();
+                       }),
+             true, Out);
     addWords(Get("COMPILE_FLAGS"), true, Out);
   }
 

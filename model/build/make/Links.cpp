@@ -29,8 +29,9 @@ void readLink(Reader &M, StringRef Target, const Value &Program,
                           "-fatbin", "--genco", "-fsyntax-only", "--version"});
   if (!R.Surveyed.Complete || !R.S.possible(Out.When))
     return;
-  const Cond Links =
-      present(Program) - hasWord(Arguments, {"-lib", "--lib", "-r"});
+  const Cond Links = present(Program) -
+                     hasWord(Arguments, {"-lib", "--lib", "-r"}) -
+                     Cond(StringRef(Out.Name).ends_with(".o"));
   Out.IsShared =
       Links & hasWord(Arguments, {"-shared", "--shared", "-dynamiclib"});
   Out.IsProgram = Links - Out.IsShared;

@@ -32,8 +32,8 @@ Unquoted unquote(StringRef Word) {
   return Result;
 }
 
-/// Joins the pieces of each quoted string. If a string has too many forms, or
-/// never ends, the line stays as it is.
+/// Joins the pieces of each quoted string. One with too many forms is unknown.
+/// If one never ends, the line stays as it is.
 Value joinQuoted(Reading &R, const Value &Line) {
   Value Result, Open;
   for (const Element &E : Line) {
@@ -52,7 +52,10 @@ Value joinQuoted(Reading &R, const Value &Line) {
     Open = std::move(Next);
     if (Open.size() > Algebra::maxAlternatives()) {
       R.noteTooLarge(Limit::Alternatives);
-      break;
+      Cond Any = Never;
+      for (const Element &Form : Open)
+        Any |= Form.When;
+      Open = {{Any, Open.front().Text + R.Syms.unknown("a long string")}};
     }
   }
   return Open.empty() ? Result : Line;

@@ -48,8 +48,9 @@ MissingHeaders::Package MissingHeaders::describePackage(const Header &H) {
         cxxMayBeCompilerOf(Build.Index.logic(), Owner))
       return Result;
     Result.Name = sdkName(Owner);
+    // An option that asks for it and sets nothing up leaves that to CXX.
     Has = Build.sdks()[Owner].Attached | Build.sdks()[Owner].Sought |
-          Build.sdks()[otherThan(Owner)].Attached;
+          Build.sdks()[Owner].Asked | Build.sdks()[otherThan(Owner)].Attached;
   } else {
     for (const Dependency &D : Build.Model.Dependencies)
       if (belongsTo(H.Path, D.Name)) {
