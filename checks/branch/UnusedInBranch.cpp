@@ -65,13 +65,16 @@ public:
         for (const UnreadName &Name : findUnreadNames(File, C.Subject.names()))
           consider(Name);
     });
-    verifyUntried();
+    for (const Suspects &Alike : llvm::make_second_range(Untried))
+      verifyUntried(Alike);
     // Notes get the parses that are left.
     for (const auto &[Name, Proof] : Harmless)
       verify(Name, Proof, false);
   }
 
 private:
+  using Suspects = std::vector<std::pair<UnreadName, Evidence>>;
+
   Cond fatal(const Compilation &Unit, llvm::StringRef Warning) {
     const auto [It, New] = Fatal.try_emplace({Unit.Start, Warning});
     if (New)
@@ -118,7 +121,8 @@ private:
     if (Fails && isFatalEveryDay(Name.Warning))
       verify(Name, *Breaks, true);
     else if (Fails)
-      Untried.emplace_back(Name, *Breaks);
+      Untried[settingsOf(Build.Model, Breaks->Example.Values)].emplace_back(
+          Name, *Breaks);
     else if (C.showsNotes() && Name.IsPlain)
       report(C, Name, *Anywhere, false);
     else if (C.showsNotes())
@@ -135,15 +139,15 @@ private:
   }
 
   /// More than a few would have been mended if anybody built with those flags.
-  void verifyUntried() {
+  void verifyUntried(const Suspects &Alike) {
     constexpr size_t Few = 3, WorthParsing = 4 * Few;
-    if (Untried.size() > WorthParsing) {
+    if (Alike.size() > WorthParsing) {
       if (C.showsNotes())
-        llvm::append_range(Harmless, Untried);
+        llvm::append_range(Harmless, Alike);
       return;
     }
     const auto Errors = std::make_shared<std::vector<Finding *>>();
-    for (const auto &[Name, Proof] : Untried)
+    for (const auto &[Name, Proof] : Alike)
       C.verify(suspectOf(Name), Proof,
                unusedName(C.Subject.names(), {*Name.File, *Name.At}),
                [&C = C, Name, Errors](Evidence Proof, const Answer &A) {
@@ -164,9 +168,11 @@ private:
   bool AnyFatal = false;
   std::map<std::pair<const Environment *, llvm::StringRef>, Cond> Fatal;
   llvm::StringMap<bool> FatalEveryDay;
-  /// Those that break no build, and those that break only with flags which no
-  /// trusted configuration has.
-  std::vector<std::pair<UnreadName, Evidence>> Harmless, Untried;
+  /// Those that break no build.
+  Suspects Harmless;
+  /// By their witness, those that break only with flags which no trusted
+  /// configuration has.
+  std::map<Settings, Suspects> Untried;
 };
 
 void run(Context &C) {
@@ -185,7 +191,7 @@ others. Declare it under the guard of its use, or mark it [[maybe_unused]].
 It is an error where the build turns that warning on and makes it an error, and
 otherwise a note; so it is in templates and device code, where compilers differ.
 If no trusted configuration makes the warning an error, more than three findings
-are notes too: such a build fails on other warnings anyway.
+with the same options are notes too: such a build fails on other warnings anyway.
 A name that no configuration reads is left to the compiler, as is an object whose
 constructor or destructor does something.
 )",

@@ -19,6 +19,10 @@ static void report(Context &C, IndexedBuild &Build, const FoundError &Found) {
     return C.drop(S, NeedsUnknown);
   if (!C.Changed && !C.Deep && !Proof.holds(Build.noSwitches()))
     return C.drop(S, HandDefinedMacro);
+  if (!C.Changed && !C.Deep &&
+      !Proof.holds(usualValues(Build.Index.logic(), VariableKind::Unknown) &
+                   usualValues(Build.Index.logic(), VariableKind::Foreign)))
+    return C.drop(S, NeedsUnknown);
   if (!C.Changed && Found.Example.Settings.empty() && !Proof.needsUnknown() &&
       (seesSdk(Build.Index, *Found.Unit, Found.Example.Values) ||
        !unreadHeaders(Build.Index, *Found.Unit, Found.Example.Values).empty()))

@@ -1,6 +1,7 @@
 #include "checks/Context.h"
 #include "checks/Repairs.h"
 #include "model/index/suspects/MisspeltMacros.h"
+#include "model/index/suspects/Slips.h"
 
 namespace everyflag {
 namespace {
@@ -12,6 +13,10 @@ constexpr Exemption DefinedInText{
 constexpr Exemption BothSpellings{
     "both-spellings", "The same condition also tests the known spelling, which "
                       "is how code follows a rename in another project."};
+constexpr Exemption MacroOfPackage{
+    "macro-of-package", "It begins with the name of a package that the build "
+                        "finds, and differs from the known macro by a whole "
+                        "word, so that package's headers may define it."};
 constexpr Exemption SiblingName{
     "sibling-name", "The name differs from a known macro only in a digit or in "
                     "a word that makes sense by itself, as SM90 does from SM80 "
@@ -57,14 +62,27 @@ void addWitness(Project &Subject, const SourceFile &File, const MacroTest &Test,
   }
 }
 
-const Exemption *whyIntended(Dictionary &Known, const SourceFile &File,
-                             const MacroTest &Test,
+bool beginsWithPackage(const Project &Subject, const SourceFile &File,
+                       llvm::StringRef Word) {
+  return llvm::any_of(Subject.Builds, [&](const auto &Build) {
+    return Build->Index.claims(&File) &&
+           llvm::any_of(Build->Model.Dependencies, [&](const Dependency &D) {
+             return Word.starts_with_insensitive(D.Name + "_");
+           });
+  });
+}
+
+const Exemption *whyIntended(const Project &Subject, Dictionary &Known,
+                             const SourceFile &File, const MacroTest &Test,
                              const Dictionary::Entry *Meant) {
   if (Meant &&
       llvm::any_of(File.testsOf(Test.Arm), [&](const MacroTest &Other) {
         return Other.At.text() == Meant->Word;
       }))
     return &BothSpellings;
+  if (Meant && !isOneEditApart(Test.At.text(), Meant->Word) &&
+      beginsWithPackage(Subject, File, Test.At.text()))
+    return &MacroOfPackage;
   return Known.isDefinedInText(Test.At.text()) ? &DefinedInText : nullptr;
 }
 
@@ -95,7 +113,8 @@ void run(Context &C) {
           C.drop(suspectOf(*File, Test, Near), SiblingName);
         continue;
       }
-      if (const Exemption *Why = whyIntended(Known, *File, Test, Meant)) {
+      if (const Exemption *Why =
+              whyIntended(C.Subject, Known, *File, Test, Meant)) {
         C.drop(suspectOf(*File, Test, Meant), *Why);
         continue;
       }
@@ -144,7 +163,8 @@ user, or come from a header that is not read.
 #if defined(__NVCC__)
 )",
     .Run = run,
-    .Exemptions = {&DefinedInText, &BothSpellings, &SiblingName},
+    .Exemptions = {&DefinedInText, &BothSpellings, &MacroOfPackage,
+                   &SiblingName},
 });
 
 } // namespace

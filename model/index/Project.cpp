@@ -68,13 +68,15 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
     Report("indexing the sources of " + relativePath(Files.root(), Model.File));
     auto Build = std::make_unique<IndexedBuild>(Code, std::move(Model));
     // What the headers that were left out define would seem to be missing.
-    if (Build->Index.isPartial())
+    if (Build->Index.isPartial()) {
       Code.Skipped.push_back({{Build->Model.File},
                               "following the includes of this build takes too "
                               "much work, so it is left out",
                               Build->Index.limitReached()});
-    else
+      LeftOut.push_back(std::move(Build->Model));
+    } else {
       Builds.push_back(std::move(Build));
+    }
   }
   if (Builds.empty()) {
     BuildModel None;

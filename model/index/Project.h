@@ -49,6 +49,8 @@ public:
 
   Sources Code;
   std::vector<std::unique_ptr<IndexedBuild>> Builds;
+  /// Those that were too large to index.
+  std::vector<BuildModel> LeftOut;
 
   /// Works out now what most checks ask for, so that their processes share it.
   void prepare();

@@ -104,9 +104,10 @@ static void printConstraints(Logic &L, std::vector<Constraint> All,
   constexpr size_t MaxMessage = 100;
   Solver Usual(L, usualValues(L, VariableKind::Foreign) &
                       usualValues(L, VariableKind::Switch));
+  const Cond Probed = usualValues(L, VariableKind::Probe);
   llvm::erase_if(All, [&](const Constraint &C) {
     return !L.mentions(C.Refused, VariableKind::Option) ||
-           !Usual.possible(C.Refused, usualValues(L, VariableKind::Probe));
+           !Usual.possible(C.Refused, Probed);
   });
   if (!All.empty())
     Out << "\nrefused:\n";
@@ -186,12 +187,14 @@ llvm::Expected<ExitCode> runOptions(const Arguments &Args) {
   // The sources' own constraints are costly to find, and matter only to a
   // count.
   std::optional<Project> Subject;
-  if (countConfigurations(L, Found.Build->Valid)) {
-    IndexedBuild &First = *Subject
-                               .emplace((*Opened)->Files, std::move(Builds),
-                                        [](StringRef) { return false; },
-                                        [](const llvm::Twine &) {})
-                               .Builds.front();
+  if (countConfigurations(L, Found.Build->Valid))
+    Subject.emplace((*Opened)->Files, std::move(Builds),
+                    [](StringRef) { return false; },
+                    [](const llvm::Twine &) {});
+  if (Subject && !Subject->LeftOut.empty()) {
+    Found.Build = &Subject->LeftOut.front();
+  } else if (Subject) {
+    IndexedBuild &First = *Subject->Builds.front();
     Found.Build = &First.Model;
     for (const ErrorDirective &S : First.errorDirectives())
       if (S.Kind == ErrorDirectiveKind::Constraint &&

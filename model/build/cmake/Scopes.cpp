@@ -108,13 +108,19 @@ Binding Scopes::find(StringRef Name, Mention How) {
     presume(Name, How);
     B = visible(Name);
   }
-  if (B.Defined.isFalse() && !R.Model.Variables.contains(Name))
-    if (const Provider *P = providerOf(Name))
-      B = {either(P->Found,
-                  P->Kind == VariableKind::Probe ? R.Syms.probe(Name)
-                                                 : R.Syms.unknown(Name),
-                  ""),
-           provided(Name)};
+  // It stays provided where the project does not go on to set it.
+  if ((B.Defined.isFalse() && !R.Model.Variables.contains(Name)) ||
+      ReadAsProvided.contains(Name))
+    if (const Provider *P = providerOf(Name)) {
+      ReadAsProvided.insert(Name);
+      appendUnder(B.Text,
+                  either(P->Found,
+                         P->Kind == VariableKind::Probe ? R.Syms.probe(Name)
+                                                        : R.Syms.unknown(Name),
+                         ""),
+                  !B.Defined);
+      B.Defined |= provided(Name);
+    }
   return {R.narrow(B.Text), R.simplify(B.Defined)};
 }
 

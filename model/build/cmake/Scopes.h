@@ -102,6 +102,7 @@ private:
   llvm::StringMap<Binding> Cache, Environment;
   llvm::StringMap<Cond> Declared;
   llvm::StringMap<Provider> Providers;
+  llvm::StringSet<> ReadAsProvided;
   llvm::StringSet<> Read;
   /// Variables that were read before anything set them, and how at first.
   llvm::StringMap<Mention> Presumed;

@@ -132,7 +132,8 @@ function(blt_add_target_link_flags)
 endfunction()
 
 function(blt_list_append)
-  _blt_arguments(${ARGN})
+  # The list may be one of the caller's own arguments, such as arg_DEPENDS_ON.
+  cmake_parse_arguments(arg "" "TO;IF" "ELEMENTS" ${ARGN})
   if(NOT DEFINED arg_IF OR ${arg_IF})
     set(${arg_TO} ${${arg_TO}} ${arg_ELEMENTS} PARENT_SCOPE)
   endif()

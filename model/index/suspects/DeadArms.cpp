@@ -39,14 +39,21 @@ static bool hasLiteralOperand(const Directive &D) {
 }
 
 bool repeatsMacro(const SourceFile &File, uint32_t Arm) {
-  for (const SourceFile::Step Step : File.stepsTo(Arm))
-    for (const MacroTest &Other : File.testsOf(Step.Arm))
-      if (Step.Arm != Arm &&
-          llvm::any_of(File.testsOf(Arm), [&](const MacroTest &Own) {
-            return Own.At.Word == Other.At.Word;
-          }))
-        return true;
-  return false;
+  const auto IsRepeated = [&](const MacroTest &Own) {
+    return llvm::any_of(File.stepsTo(Arm), [&](const SourceFile::Step Step) {
+      return Step.Arm != Arm &&
+             llvm::any_of(File.testsOf(Step.Arm), [&](const MacroTest &Other) {
+               return Own.At.Word == Other.At.Word;
+             });
+    });
+  };
+  // `MODE == MODE_SAFE` after `MODE == MODE_FAST` asks something new.
+  const auto Tests = File.testsOf(Arm);
+  const bool Compares =
+      llvm::any_of(File.opener(Arm).Operands,
+                   [](const Token &T) { return T.is(tok::equalequal); });
+  return llvm::any_of(Tests, IsRepeated) &&
+         (!Compares || llvm::all_of(Tests, IsRepeated));
 }
 
 /// What excuses the dead \p Arm in the condition of \p Link, which is that arm

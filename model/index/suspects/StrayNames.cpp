@@ -29,7 +29,8 @@ bool isNamedAfter(StringRef Word, StringRef Header) {
       "/_-.");
   return llvm::any_of(Parts, [&](StringRef Part) {
     return Part == Prefix ||
-           (Part.size() > Shortest && llvm::is_contained(Words, Part)) ||
+           (Part.size() > Shortest && (llvm::is_contained(Words, Part) ||
+                                       Word.starts_with_insensitive(Part))) ||
            (Prefix.size() >= Shortest && Part.size() >= Shortest &&
             (Part.starts_with(Prefix) || Part.ends_with(Prefix) ||
              StringRef(Prefix).contains(Part)));
@@ -62,6 +63,28 @@ static llvm::BitVector polyfillsIn(const SourceFile &File, Project &Subject) {
   return Result;
 }
 
+/// The macro may paste or quote it, as in `TEST(Pool, Grows)`, or hand it to
+/// one that does.
+static bool isArgumentOfMacro(const SourceFile &File, uint32_t Position) {
+  return File.token(Position - 1).is(tok::l_paren, tok::comma) &&
+         File.token(Position + 1).is(tok::r_paren, tok::comma) &&
+         llvm::any_of(File.leadUpTo(Position), [&](const Token &T) {
+           return T.is(tok::identifier) && (&T)[1].is(tok::l_paren) &&
+                  llvm::any_of(prefixOf(T.text()), llvm::isUpper);
+         });
+}
+
+/// The libraries of the SDKs, and their runtimes' further headers, have names
+/// with no prefix, such as `hexp` and `gesvdjInfo_t`.
+static bool hasBareNames(StringRef Header) {
+  const auto OfSdk = findVendorHeader(Header);
+  return OfSdk && OfSdk->Libraries.size() == 1 && !OfSdk->OnBoth;
+}
+
+static bool hasUnknownNames(StringRef Header) {
+  return !isKnownWhole(Header) || hasBareNames(Header);
+}
+
 void StrayNames::addDeclarations(const SourceFile &File) {
   const llvm::BitVector IsPolyfill = polyfillsIn(File, Subject);
   const Outline &Shape = Subject.names().outline(File);
@@ -73,6 +96,13 @@ void StrayNames::addDeclarations(const SourceFile &File) {
   for (const Directive &D : File.Directives)
     if (D.Kind == tok::pp_define && D.macro())
       (IsPolyfill[D.Arm] ? Polyfilled : Declared).insert(D.macro());
+  for (const auto [P, T] : llvm::enumerate(File.Code))
+    if (const Token &Macro = File.token(P - 2);
+        T.is(tok::identifier) && Macro.is(tok::identifier) &&
+        File.token(P - 1).is(tok::l_paren) && looksLikeMacro(Macro.Word) &&
+        isArgumentOfMacro(File, P) && !Shape.functionAround(P) &&
+        Subject.Code.definitionsOf(Macro.Word).empty())
+      GivenToMacros.insert(T.Word);
 }
 
 StrayNames::StrayNames(Project &Subject) : Subject(Subject) {
@@ -121,17 +151,6 @@ bool StrayNames::isInFamily(Name Word) const {
          2 * Family.Undeclared > Family.Declared;
 }
 
-/// The macro may paste or quote it, as in `TEST(Pool, Grows)`, or hand it to
-/// one that does.
-static bool isArgumentOfMacro(const SourceFile &File, uint32_t Position) {
-  return File.token(Position - 1).is(tok::l_paren, tok::comma) &&
-         File.token(Position + 1).is(tok::r_paren, tok::comma) &&
-         llvm::any_of(File.leadUpTo(Position), [&](const Token &T) {
-           return T.is(tok::identifier) && (&T)[1].is(tok::l_paren) &&
-                  llvm::any_of(prefixOf(T.text()), llvm::isUpper);
-         });
-}
-
 bool StrayNames::opensForeignNamespace(const SourceFile &File) {
   const auto [It, New] = OpensForeign.try_emplace(&File);
   if (New)
@@ -145,7 +164,8 @@ bool StrayNames::opensForeignNamespace(const SourceFile &File) {
 
 bool StrayNames::looksForeign(const SourceFile &File, uint32_t Position) {
   const Name Word = File.Code[Position].Word;
-  if (Word->getName().starts_with("_") || sdkMayDeclare(Word->getName()))
+  if (Word->getName().starts_with("_") || sdkMayDeclare(Word->getName()) ||
+      (GivenToMacros.contains(Word) && !isDeclared(Word)))
     return true;
   if (File.token(Position - 1).is(tok::period, tok::arrow))
     return false;
@@ -182,7 +202,7 @@ bool StrayNames::isUnlikelyIn(Name Word, llvm::ArrayRef<std::string> Unread,
   if (llvm::any_of(Unread,
                    [&](StringRef Header) {
                      return headerDeclares(Header, Word->getName()) ||
-                            (!isKnownWhole(Header) &&
+                            (hasUnknownNames(Header) &&
                              isNamedAfter(Word->getName(), Header));
                    }) ||
       llvm::any_of(Files, [&](const SourceFile *File) {
@@ -190,19 +210,15 @@ bool StrayNames::isUnlikelyIn(Name Word, llvm::ArrayRef<std::string> Unread,
       }))
     return false;
   // C libraries have types such as `idx_t`, with no prefix.
-  if (Word->getName().ends_with("_t") && wordsOf(Word->getName()).size() == 2 &&
-      !llvm::all_of(Unread, isKnownWhole))
+  if (Word->getName().ends_with("_t") && llvm::any_of(Unread, hasUnknownNames))
     return false;
   return !lookalikes(Word).empty() || areAccountedFor(Unread);
 }
 
 bool StrayNames::areAccountedFor(llvm::ArrayRef<std::string> Headers) {
   return llvm::all_of(Headers, [&](StringRef Header) {
-    // The runtimes' further headers have names with no prefix, such as `hexp`.
-    const auto OfSdk = findVendorHeader(Header);
-    if (OfSdk && OfSdk->Libraries.size() == 1 && !OfSdk->OnBoth)
-      return false;
-    return (isKnownWhole(Header) || hasNamesFrom(Header)) &&
+    return !hasBareNames(Header) &&
+           (isKnownWhole(Header) || hasNamesFrom(Header)) &&
            !Subject.mayHave(llvm::sys::path::filename(Header));
   });
 }

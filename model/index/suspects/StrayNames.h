@@ -60,6 +60,8 @@ private:
 
   Project &Subject;
   llvm::DenseSet<Name> Declared, Polyfilled;
+  /// What a macro of another project may declare, as in `ACME_INDEX(Row);`.
+  llvm::DenseSet<Name> GivenToMacros;
   /// By their first word, and by what stands before their `::`.
   llvm::StringMap<Tally> ByPrefix;
   llvm::DenseMap<Name, Tally> ByQualifier;

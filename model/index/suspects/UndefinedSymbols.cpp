@@ -371,7 +371,11 @@ private:
                         (G.Missing->InBinary.lookup(B) & B->IsProgram))))
           return;
       }
-    Add(nullptr, Used & G.Missing->InBuild);
+    // A goal that only compiles an object leaves nothing undefined.
+    Cond Links(Linkers.empty() || !Build.Model.System->TargetsAreObjects);
+    for (const Binary *B : llvm::make_first_range(Linkers))
+      Links |= B->When;
+    Add(nullptr, Used & Links & G.Missing->InBuild);
   }
 
   Project &Subject;
