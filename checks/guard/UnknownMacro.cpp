@@ -15,8 +15,8 @@ constexpr Exemption BothSpellings{
                       "is how code follows a rename in another project."};
 constexpr Exemption MacroOfPackage{
     "macro-of-package", "It begins with the name of a package that the build "
-                        "finds, and differs from the known macro by a whole "
-                        "word, so that package's headers may define it."};
+                        "finds, and is more than a letter away from any known "
+                        "macro, so that package's headers may define it."};
 constexpr Exemption SiblingName{
     "sibling-name", "The name differs from a known macro only in a digit or in "
                     "a word that makes sense by itself, as SM90 does from SM80 "
@@ -80,7 +80,7 @@ const Exemption *whyIntended(const Project &Subject, Dictionary &Known,
         return Other.At.text() == Meant->Word;
       }))
     return &BothSpellings;
-  if (Meant && !isOneEditApart(Test.At.text(), Meant->Word) &&
+  if ((!Meant || !isOneEditApart(Test.At.text(), Meant->Word)) &&
       beginsWithPackage(Subject, File, Test.At.text()))
     return &MacroOfPackage;
   return Known.isDefinedInText(Test.At.text()) ? &DefinedInText : nullptr;

@@ -57,8 +57,7 @@ public:
         if (!Each.Excused)
           Against.insert(Each.In);
       for (Lapse &Each : Own.Lapses) {
-        if (!Each.Excused &&
-            !isHabit(Key.first, Own.Keepers.size(), Against.size()))
+        if (!Each.Excused && !isHabit(Key.first, Own, Against.size()))
           Each.Excused = Lapse::Excuse::NoHabit;
         Result.push_back(std::move(Each));
       }
@@ -71,13 +70,19 @@ private:
     /// Those that select, each with where it does.
     llvm::MapVector<const Routine *, Place> Keepers;
     std::vector<Lapse> Lapses;
+    bool HasGuard = false;
   };
 
   /// The looser the bond, the more it takes.
-  static bool isHabit(Lapse::Bond Shares, size_t For, size_t Against) {
+  static bool isHabit(Lapse::Bond Shares, const Members &Own, size_t Against) {
+    const size_t For = Own.Keepers.size();
     if (Shares == Lapse::File)
       return For >= 4 * Against;
-    return For >= (Shares == Lapse::Parameter ? 2 : 1) * Against;
+    // What a method selects with no guard stays selected for the others.
+    const bool IsLoose =
+        Shares == Lapse::Parameter ||
+        (Shares == Lapse::Class && !Own.HasGuard && Against > 1);
+    return For >= (IsLoose ? 2 : 1) * Against;
   }
 
   /// A test's fixture is often named after the class that it tests.
@@ -154,6 +159,7 @@ private:
         continue;
       const auto Keep = [&](const Family &Key) {
         Families[Key].Keepers.try_emplace(&In, In.place(Choice.Position));
+        Families[Key].HasGuard |= Choice.IsGuard;
       };
       // The object of `queue.activate()` counts as an argument.
       const bool IsMember =

@@ -85,7 +85,7 @@ static void printJson(const Listing &Found) {
 static std::string spellRefusal(Solver &Usual, Cond Refused) {
   constexpr size_t Readable = 120;
   Logic &L = Usual.logic();
-  const std::string Whole = describe(Usual, Refused);
+  std::string Whole = describe(Usual, Refused);
   const auto Example =
       Whole.size() > Readable ? findWitness(Usual, Refused) : std::nullopt;
   if (!Example)

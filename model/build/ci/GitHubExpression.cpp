@@ -52,7 +52,7 @@ private:
   }
 
   std::string comparison() {
-    const std::string Left = operand();
+    std::string Left = operand();
     const bool Equal = accept("==");
     if (!Equal && !accept("!="))
       return Left;

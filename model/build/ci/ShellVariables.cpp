@@ -74,7 +74,7 @@ ShellWords ShellVariables::inBraces(StringRef Text) {
   StringRef Rest = Text.drop_front(Name.size());
   if (!Rest.consume_front("[@]"))
     Rest.consume_front("[*]");
-  const ShellWords Items = lookUp(Name);
+  ShellWords Items = lookUp(Name);
   const std::string Whole = llvm::join(Items, " ");
   const bool IsSet = Rest.consume_front(":") ? !Whole.empty() : !Items.empty();
   if (Rest.empty() || Rest.starts_with("?"))

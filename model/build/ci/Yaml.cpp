@@ -58,8 +58,8 @@ public:
     } else if (auto *List = llvm::dyn_cast<yaml::SequenceNode>(From)) {
       Result.Kind = Yaml::List;
       Result.IsReference = From->getRawTag() == "!reference";
-      for (auto It = List->begin(); It != List->end(); ++It) {
-        Result.Items.push_back(read(&*It, Depth + 1));
+      for (yaml::Node &Item : *List) {
+        Result.Items.push_back(read(&Item, Depth + 1));
         if (isTooLarge())
           break;
       }

@@ -344,7 +344,7 @@ void Interpreter::runWhile(const Command &C) {
         skipBlock(*this, C.Body,
                   "this loop is read for " + llvm::Twine(Count) +
                       " iterations only",
-                  *Reached);
+                  Reached);
       });
     runIteration(C, Running, [] {});
   }
