@@ -28,6 +28,9 @@ def check_out(clone: Path, tree: Path, revision: str) -> None:
     """Makes `tree`, unless it is there, and puts it at a revision of `clone`."""
     if not (tree / ".git").exists():
         run("git", "clone", "--shared", "--no-checkout", clone, tree).check_returncode()
+    # A name such as HEAD^ means another commit once the tree has moved.
+    revision = subprocess.check_output(["git", "-C", clone, "rev-parse", revision],
+                                       text=True).strip()
     # A clone may lack its largest files, which makes this fail after it has written the others.
     run("git", "-C", tree, "checkout", "--force", "--detach", revision)
     if run("git", "-C", tree, "diff", "--quiet", "--cached", revision).returncode:

@@ -48,7 +48,7 @@ TEST(Unread, ChoresTouchNothingButAreListed) {
   for (const std::string Code :
        {"some_add_docs(t)", "rocm_install(TARGETS t)", "some_print_summary()",
         "catch_discover_tests(t)", "include(SomeCreatePackage)",
-        "generate_export_header(t)"}) {
+        "some_export_targets(t)"}) {
     Fixture F = script(Code);
     EXPECT_EQ(F.unread("a.cpp", Facts::BuildCode), "never") << Code;
     EXPECT_EQ(F.unreadLinks("t"), "never") << Code;

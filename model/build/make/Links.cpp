@@ -79,7 +79,7 @@ void joinBinaries(Reading &R) {
       // As with a `make test` that needs a `make` before it.
       const llvm::SaveAndRestore Earlier(R.Path, (B.When & Part.When) - Made);
       const llvm::SaveAndRestore Where(R.Here, B.Where);
-      if (!Made.isFalse() && R.S.possible(R.Path))
+      if (Part.Text != B.Name && !Made.isFalse() && R.S.possible(R.Path))
         R.skip(Part.Text + " is linked by a goal that does not make it",
                Facts::Sources);
     }

@@ -9,7 +9,8 @@ static std::vector<const SourceFile *> filesOf(Project &Subject) {
   std::vector<const SourceFile *> Files = Subject.Code.all();
   for (const auto &Build : Subject.Builds)
     for (const SourceFile *Copy : Build->Index.Scope.generated())
-      if (Build->Model.Generated.at(Copy->Path).Translated)
+      if (Build->Model.Generated.at(Copy->Path).Translated ||
+          fileTypeOf(Copy->place(0).File) != FileType::Other)
         Files.push_back(Copy);
   llvm::erase_if(
       Files, [&](const SourceFile *File) { return !Subject.isWanted(*File); });
