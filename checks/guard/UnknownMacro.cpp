@@ -67,7 +67,15 @@ bool beginsWithPackage(const Project &Subject, const SourceFile &File,
   return llvm::any_of(Subject.Builds, [&](const auto &Build) {
     return Build->Index.claims(&File) &&
            llvm::any_of(Build->Model.Dependencies, [&](const Dependency &D) {
-             return Word.starts_with_insensitive(D.Name + "_");
+             const auto HasPrefix = [&](llvm::StringRef Macro) {
+               return Macro.starts_with_insensitive(D.Name + "_");
+             };
+             // A wrapper of a package may use the same prefix for its own
+             // macros.
+             return HasPrefix(Word) &&
+                    llvm::none_of(Subject.Code.macros(), [&](const auto &Own) {
+                      return HasPrefix(Own.first->getName());
+                    });
            });
   });
 }

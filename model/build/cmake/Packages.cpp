@@ -63,6 +63,19 @@ static std::string packageOf(const BuildModel &Build, StringRef Import) {
              : "";
 }
 
+/// Whether the project's own module finds it, and looks for no other package.
+static bool isFoundAlone(Tree &Files, StringRef Package) {
+  const std::string Module = ("/Find" + Package + ".cmake").str();
+  return llvm::any_of(Files.files(), [&](StringRef Path) {
+    if (!Path.ends_with(Module))
+      return false;
+    const std::optional<StringRef> Text =
+        llvm::expectedToOptional(Files.read(Path));
+    return Text && !Text->contains_insensitive("find_package(") &&
+           !Text->contains_insensitive("find_dependency(");
+  });
+}
+
 static void checkImport(Interpreter &I, const Target &T,
                         const Element &Import) {
   UnfoundImport Result{Import.Text, packageOf(I.R.Model, Import.Text),
@@ -81,7 +94,7 @@ static void checkImport(Interpreter &I, const Target &T,
     Result.When = Result.When - (Config.Installed & Found);
     passOn(Unread, Config.Unread, Facts::Packages, Config.Installed);
     for (const auto &[When, Name] : Config.Provides)
-      if (!isFullyKnown(Name))
+      if (!isFullyKnown(Name) && !isFoundAlone(I.R.Files, Name))
         addUncertainty(Result.Unread,
                        {Config.Template,
                         "the config finds " + I.R.Syms.display(Name) +
