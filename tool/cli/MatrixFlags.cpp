@@ -1,0 +1,71 @@
+#include "tool/cli/Flags.h"
+
+namespace everyflag {
+
+static void verdict(CLI::App &To, Arguments &Args) {
+  To.add_flag("--strict", Args.Strict,
+              "Fail on a skipped or inconclusive cell, and on an expected "
+              "failure that passes");
+  To.add_option("--out", Args.Out,
+                "Where to write the logs, report.json and report.html")
+      ->type_name("DIR");
+}
+
+static void addMatrix(CommandTable &Line) {
+  Arguments &Args = Line.Args;
+  CLI::App &To = Line.add(
+      "matrix", "Configure, build and test the configurations worth building",
+      runMatrix);
+  To.add_option("PATH", Args.Paths, "A project folder (default .)")
+      ->expected(0, 1);
+  To.add_option("--plan", Args.Plan, "Which cells to build (default cover)")
+      ->check(CLI::IsMember({"cover", "pairwise", "all"}));
+  To.add_flag("--list", Args.List, "Show the cells and build none");
+  auto *Since =
+      To.add_option("--since", Args.Since,
+                    "Cover only the arms that differ from this git revision")
+          ->type_name("REV");
+  auto *Shard =
+      To.add_option("--shard", Args.Shard, "Build part I of N, counted from 1")
+          ->type_name("I/N");
+  Line.list(To, "--cell", Args.Cells, "ID", "Build this cell instead of a plan")
+      ->delimiter(',')
+      ->excludes(Since, Shard);
+  Line.list(To, "--checks", Args.Checks, "GLOBS",
+            "The checks whose witnesses the cover adds; -* for none")
+      ->delimiter(',');
+  To.add_flag("--online", Args.Online, "Let builds download");
+  Line.shape(To, "Run the tests on each of these numbers of simulated GPUs",
+             "N,...")
+      ->delimiter(',');
+  To.add_option("--timeout", Args.Timeout,
+                "The time for each cell (default 3600)")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, INT32_MAX).description(""));
+  To.add_option("--trials", Args.Trials,
+                "Extra builds to narrow each cause down (default 8)")
+      ->type_name("N");
+  To.add_option("-j", Args.Jobs,
+                "Run this many jobs at once (default: one for each core)")
+      ->type_name("N");
+  verdict(To, Args);
+  Line.format(To, {"text", "json", "junit", "github", "gitlab"});
+  Line.buildChoice(To);
+}
+
+static void addMerge(CommandTable &Line) {
+  Arguments &Args = Line.Args;
+  CLI::App &To =
+      Line.add("merge", "Join the reports of cells or shards", runMerge);
+  To.add_option("REPORT", Args.Paths, "A report.json, or its folder")
+      ->required();
+  verdict(To, Args);
+  Line.format(To, {"text", "json", "junit"});
+}
+
+void addMatrixCommands(CommandTable &Line) {
+  addMatrix(Line);
+  addMerge(Line);
+}
+
+} // namespace everyflag

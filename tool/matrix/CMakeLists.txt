@@ -1,0 +1,9 @@
+target_sources(everyflag PRIVATE
+  Fleet.cpp
+  Html.cpp
+  Json.cpp
+  Junit.cpp
+  MatrixReport.cpp
+  OutFolder.cpp
+  Planner.cpp
+  Text.cpp)
