@@ -41,6 +41,7 @@ add_library(everyflag_build STATIC
   cmake/ProjectCommands.cpp
   cmake/PropertyCommands.cpp
   cmake/Regex.cpp
+  cmake/RocmCommands.cpp
   cmake/Scopes.cpp
   cmake/StringCommands.cpp
   cmake/Syntax.cpp

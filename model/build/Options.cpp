@@ -31,6 +31,31 @@ bool namesPathOrTool(StringRef Name) {
          (!Switch.match(Name) || Name.ends_with_insensitive("DIR"));
 }
 
+bool namesPackageFolder(StringRef Name) {
+  static const NamePattern Folder("._(DIR|ROOT|HOME|PATH|PREFIX)$"),
+      OfOwnBuild("(^|_)(CMAKE|SOURCE|SRC|BINARY|BUILD|OUTPUT|INSTALL)_",
+                 llvm::Regex::IgnoreCase);
+  return Folder.match(Name) && !OfOwnBuild.match(Name);
+}
+
+std::optional<Setting> declareFolder(Reading &R, StringRef Name) {
+  if (!namesPackageFolder(Name) || R.Pinned.contains(Name.str()) ||
+      R.Surveyed.Internal.contains(Name))
+    return std::nullopt;
+  const Usage &U = R.Surveyed.Variables[Name];
+  if (R.Surveyed.Complete && (U.HasFallback || !U.TestedAsBoolean))
+    return std::nullopt;
+  const std::string Text = R.Syms.probe(Name, U.IsRequired);
+  const Cond Given = R.GivenFolders[Name] = R.Syms.isSet(Text);
+  return Setting{either(Given, Text, ""), Given};
+}
+
+void noteFallback(Reading &R, StringRef Name) {
+  if (const auto It = R.GivenFolders.find(Name);
+      !R.Surveyed.Complete && It != R.GivenFolders.end())
+    R.Surveyed.Variables[Name].HasFallback |= R.possible(!It->second);
+}
+
 std::optional<Value> pinnedValue(Reading &R, StringRef Name) {
   const auto It = R.Pinned.find(Name.str());
   if (It == R.Pinned.end())

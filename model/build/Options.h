@@ -38,6 +38,15 @@ bool namesPathOrTool(llvm::StringRef Name);
 /// finding rests on that, and no arm that needs it is dead.
 Cond overriddenByHand(Reading &R, llvm::StringRef Name);
 
+/// Whether \p Name is like `HDF5_DIR`.
+bool namesPackageFolder(llvm::StringRef Name);
+/// A package's folder that has no default, and that turns code on if the user
+/// gives it. That is up to the machine, so it is a probe. Nothing for a
+/// variable that the build never tests, or fills in itself.
+std::optional<Setting> declareFolder(Reading &R, llvm::StringRef Name);
+/// Tells the survey that the current command assigns to \p Name.
+void noteFallback(Reading &R, llvm::StringRef Name);
+
 } // namespace everyflag
 
 #endif

@@ -53,8 +53,12 @@ Uncertainty Reading::skipLocally(const llvm::Twine &Reason, Facts Touches,
 }
 
 void Reading::refuse(Cond If, const llvm::Twine &Message) {
-  if (possible(If))
-    Model.Constraints.push_back({Path & If, Here, Syms.display(Message.str())});
+  if (!possible(If))
+    return;
+  Model.Constraints.push_back({Path & If, Here, Syms.display(Message.str())});
+  if (!Surveyed.Complete)
+    for (const auto &[Name, Given] : GivenFolders)
+      Surveyed.Variables[Name].IsRequired |= S.implies(!Given, Path & If);
 }
 
 void Reading::fail(const Place &Where, const llvm::Twine &Message) {

@@ -27,6 +27,8 @@ public:
   std::map<std::string, Value> FromWrapper;
   /// The command being read.
   Place Here;
+  /// Where the user gives each folder that declareFolder() has offered.
+  llvm::StringMap<Cond> GivenFolders;
   /// The files that a command writes to which could not be followed.
   llvm::StringSet<> WrittenUnread;
 

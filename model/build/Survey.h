@@ -35,6 +35,9 @@ struct Usage {
   /// Set if it is declared with the same default in every configuration.
   std::optional<std::string> Default;
   bool DeclaredBoolean = false;
+  /// For a package's folder: whether the build fills in one that is not given,
+  /// and whether it stops without one.
+  bool HasFallback = false, IsRequired = false;
 
   void addWord(llvm::StringRef Word) {
     if (!llvm::is_contained(Words, Word))

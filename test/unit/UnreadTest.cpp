@@ -46,7 +46,7 @@ TEST(Unread, ACommandThatNamesATargetTouchesItAndItsUsers) {
 
 TEST(Unread, ChoresTouchNothingButAreListed) {
   for (const std::string Code :
-       {"some_add_docs(t)", "rocm_install(TARGETS t)", "some_print_summary()",
+       {"some_add_docs(t)", "some_install(TARGETS t)", "some_print_summary()",
         "catch_discover_tests(t)", "include(SomeCreatePackage)",
         "some_export_targets(t)"}) {
     Fixture F = script(Code);

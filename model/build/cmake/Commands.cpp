@@ -12,7 +12,7 @@ static const CommandTable &builtins() {
          {addVariableCommands, addListCommands, addStringCommands,
           addFileCommands, addTemplateCommands, addProjectCommands,
           addProbeCommands, addTargetCommands, addPropertyCommands,
-          addPackageCommands, addModuleCommands})
+          addPackageCommands, addModuleCommands, addRocmCommands})
       Add(Result);
     return Result;
   }();
@@ -24,6 +24,7 @@ static bool isIgnoredName(StringRef Name) {
                                        "add_feature_info",
                                        "add_file_dependencies",
                                        "add_test",
+                                       "check_pie_supported",
                                        "cmake_pop_check_state",
                                        "cmake_print_properties",
                                        "cmake_print_variables",
@@ -36,9 +37,14 @@ static bool isIgnoredName(StringRef Name) {
                                        "feature_summary",
                                        "fetchcontent_declare",
                                        "find_package_message",
+                                       "fortrancinterface_header",
+                                       "fortrancinterface_verify",
                                        "gtest_add_tests",
                                        "gtest_discover_tests",
                                        "include_regular_expression",
+                                       "install_files",
+                                       "install_programs",
+                                       "install_targets",
                                        "link_directories",
                                        "make_directory",
                                        "mark_as_advanced",

@@ -31,6 +31,7 @@ void addTargetCommands(CommandTable &Table);
 void addPropertyCommands(CommandTable &Table);
 void addPackageCommands(CommandTable &Table);
 void addModuleCommands(CommandTable &Table);
+void addRocmCommands(CommandTable &Table);
 
 /// False if there is no such command.
 bool runBuiltin(Interpreter &I, llvm::StringRef Name, Operands Args);
@@ -91,6 +92,9 @@ inline constexpr std::array<llvm::StringLiteral, 4> OtherDrivers{
 void setPlatformVariables(Interpreter &I);
 /// Sets \p Name and its _MAJOR, _MINOR and _PATCH to the SDK's version.
 void setSdkVersion(Interpreter &I, llvm::StringRef Name, bool IsCuda);
+/// Sets `Prefix_VERSION` and its parts, as project() does.
+void setProjectVersion(Interpreter &I, const std::string &Prefix,
+                       llvm::StringRef Version);
 /// Runs the module \p Name if the project has it, and says where it does.
 Cond runModule(Interpreter &I, llvm::StringRef Name);
 

@@ -200,27 +200,33 @@ static void cmakePath(Interpreter &I, Words Args) {
                         !Mode.starts_with("HAS_") && Mode != "COMPARE" &&
                         Mode != "NATIVE_PATH";
   const StringRef Changed = Out.empty() ? StringRef(Args[1]) : Out;
-  I.Vars.set(Modifies ? Changed : Args.back(),
-             I.R.apply(I.Vars.get(Args[1]), [&](Words Path) {
-               if (Mode == "ABSOLUTE_PATH")
-                 return literal(component(I, Path[0], "ABSOLUTE",
-                                          after(Args, "BASE_DIRECTORY")));
-               if (Mode == "APPEND")
-                 return literal(Path[0] + "/" +
-                                llvm::join(Args.drop_front(2).drop_back(
-                                               Out.empty() ? 0 : 2),
-                                           "/"));
-               if (const auto Other = withOtherEnd(Path[0], Args))
-                 return literal(*Other);
-               if (Mode != "GET" || Args.size() < 4)
-                 return literal(I.R.Syms.derived(Mode.lower(), Path));
-               const llvm::StringMap<StringRef> Parts{
-                   {"FILENAME", "NAME"},
-                   {"PARENT_PATH", "DIRECTORY"},
-                   {"STEM", LastOnly ? "NAME_WLE" : "NAME_WE"},
-                   {"EXTENSION", LastOnly ? "LAST_EXT" : "EXT"}};
-               return literal(component(I, Path[0], Parts.lookup(Args[2]), ""));
-             }));
+  I.Vars.set(
+      Modifies ? Changed : Args.back(),
+      I.R.apply(I.Vars.get(Args[1]), [&](Words Path) {
+        if (Mode == "ABSOLUTE_PATH")
+          return literal(
+              component(I, Path[0], "ABSOLUTE", after(Args, "BASE_DIRECTORY")));
+        if (const StringRef Base = after(Args, "BASE_DIRECTORY");
+            Mode == "RELATIVE_PATH" && !Symbols::in(Path[0] + Base.str()) &&
+            StringRef(Path[0]).starts_with("/"))
+          return literal(relativePath(
+              Base.empty() ? StringRef(I.sourceFolder()) : Base, Path[0]));
+        if (Mode == "APPEND")
+          return literal(
+              Path[0] + "/" +
+              llvm::join(Args.drop_front(2).drop_back(Out.empty() ? 0 : 2),
+                         "/"));
+        if (const auto Other = withOtherEnd(Path[0], Args))
+          return literal(*Other);
+        if (Mode != "GET" || Args.size() < 4)
+          return literal(I.R.Syms.derived(Mode.lower(), Path));
+        const llvm::StringMap<StringRef> Parts{
+            {"FILENAME", "NAME"},
+            {"PARENT_PATH", "DIRECTORY"},
+            {"STEM", LastOnly ? "NAME_WLE" : "NAME_WE"},
+            {"EXTENSION", LastOnly ? "LAST_EXT" : "EXT"}};
+        return literal(component(I, Path[0], Parts.lookup(Args[2]), ""));
+      }));
 }
 
 static void sourcesInFolder(Interpreter &I, Words Args) {

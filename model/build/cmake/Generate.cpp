@@ -247,12 +247,14 @@ private:
     addProperties([&](StringRef Name) { return collect(Name, Language); }, Out);
     addWords(Folder.Variables.lookup(("CMAKE_" + Language + "_FLAGS").str()),
              true, Out);
-    if (Language == "CUDA" || Language == "HIP")
+    if (Language == "CUDA" || Language == "HIP") {
       addWords(
           under(Folder.Variables.lookup(Language == "CUDA" ? "CUDA_NVCC_FLAGS"
                                                            : "HIP_HIPCC_FLAGS"),
                 present(T.Own.lookup("GPU_LANGUAGE"))),
           true, Out);
+      addWords(evaluate(T.Own.lookup("GPU_OPTIONS"), Language), false, Out);
+    }
     addWords(collect("COMPILE_OPTIONS", Language), false, Out);
     if (Language == "CUDA")
       for (const Element &E : R.narrow(T.Own.lookup("CUDA_ARCHITECTURES")))

@@ -81,10 +81,46 @@ static void selectLibrary(Interpreter &I, Words Args) {
   I.Vars.set(Args[0] + "_LIBRARIES", Chosen);
 }
 
+static Handler linkVariable(StringRef Variable) {
+  return [=](Interpreter &I, Operands Args) {
+    if (!Args.empty())
+      I.invoke("target_link_libraries", {Args[0], {I.Vars.get(Variable)}});
+  };
+}
+
+/// An extension module of Python's, which \p Binding gives its headers.
+static Handler addExtension(StringRef Binding) {
+  return [=](Interpreter &I, Operands Args) {
+    if (Args.empty())
+      return;
+    const Value Sources =
+        filter(flatten(Args.drop_front()), [](StringRef Word) {
+          return Cond(Word.contains('.') || Word.contains("$<") ||
+                      Symbols::in(Word));
+        });
+    I.invoke("add_library", {Args[0], {literal("MODULE")}, {Sources}});
+    I.invoke(
+        "target_link_libraries",
+        {Args[0], {literal("PRIVATE")}, {literal(I.R.Syms.unknown(Binding))}});
+  };
+}
+
+/// The flags depend on the GPUs of the machine, or on the toolkit's version.
+static void selectArchitectures(Interpreter &I, Operands Args) {
+  if (const std::string Result = constant(Args, 0).str(); !Result.empty())
+    for (const std::string &Name : {Result, Result + "_readable"})
+      I.Vars.set(Name, I.R.Syms.probe(Name));
+}
+
 void addModuleCommands(CommandTable &Table) {
+  Table["cuda_add_cublas_to_target"] = linkVariable("CUDA_CUBLAS_LIBRARIES");
+  Table["cuda_add_cufft_to_target"] = linkVariable("CUDA_CUFFT_LIBRARIES");
+  Table["cuda_select_nvcc_arch_flags"] = selectArchitectures;
   Table["cuda_compile"] = cudaCompile;
   Table["cuda_wrap_srcs"] = cudaWrapSources;
   Table["generate_export_header"] = eachCase(1, generateExportHeader);
+  Table["pybind11_add_module"] = addExtension("pybind11");
+  Table["nanobind_add_module"] = addExtension("nanobind");
   Table["select_library_configurations"] = eachCase(1, selectLibrary);
 }
 

@@ -131,6 +131,16 @@ static void readToolchainFile(Interpreter &I) {
       I.when(File.When, [&] { I.runFile(Path); });
 }
 
+void setProjectVersion(Interpreter &I, const std::string &Prefix,
+                       StringRef Version) {
+  I.Vars.set(Prefix + "_VERSION", Version);
+  StringRef Rest = Version;
+  for (const char *Part : {"MAJOR", "MINOR", "PATCH", "TWEAK"}) {
+    I.Vars.set(Prefix + "_VERSION_" + Part, Rest.split('.').first);
+    Rest = Symbols::in(Version) ? Version : Rest.split('.').second;
+  }
+}
+
 static void project(Interpreter &I, Words Args) {
   const bool Top = I.Project.Folder == &I.Project.Folders.front();
   const StringRef Version = after(Args, "VERSION");
@@ -145,7 +155,7 @@ static void project(Interpreter &I, Words Args) {
   for (const std::string &Prefix : Prefixes) {
     // Those named after the project are cache entries, seen from every folder.
     const auto Set = [&](StringRef Suffix, StringRef Text) {
-      if (Prefix == "PROJECT" || Suffix.starts_with("_VERSION"))
+      if (Prefix == "PROJECT")
         I.Vars.set(Prefix + Suffix.str(), Text);
       else
         I.Vars.setCached(Prefix + Suffix.str(), {literal(Text), Always});
@@ -155,12 +165,7 @@ static void project(Interpreter &I, Words Args) {
     Set("_IS_TOP_LEVEL", Top ? "ON" : "OFF");
     Set("_DESCRIPTION", after(Args, "DESCRIPTION"));
     Set("_HOMEPAGE_URL", after(Args, "HOMEPAGE_URL"));
-    Set("_VERSION", Version);
-    StringRef Rest = Version;
-    for (const std::string Part : {"MAJOR", "MINOR", "PATCH", "TWEAK"}) {
-      Set("_VERSION_" + Part, Rest.split('.').first);
-      Rest = Symbols::in(Version) ? Version : Rest.split('.').second;
-    }
+    setProjectVersion(I, Prefix, Version);
   }
   enableLanguages(I, Args.drop_front());
   if (!llvm::is_contained(Args, "LANGUAGES") &&
@@ -183,13 +188,16 @@ Cond runModule(Interpreter &I, StringRef Name) {
 
 static void include(Interpreter &I, Words Args) {
   static const llvm::Regex Standard(
-      "^(CMake[A-Z]|Check[A-Z]|Find[A-Z]|CPack|CTest|Test[A-Z]|Use[A-Z]|"
+      "^(CMake[A-Z]|Check[A-Z]|Find[A-Z]|CPack|CTest|Test[A-Z]|Use[A-Z]|ROCM[A-"
+      "Z]|"
       "(GNUInstallDirs|FetchContent|ExternalProject|GoogleTest|FeatureSummary|"
       "GenerateExportHeader|ProcessorCount|SelectLibraryConfigurations|"
       "AddFileDependencies|BundleUtilities|ExternalData|FortranCInterface|"
       "GetPrerequisites|WriteCompilerDetectionHeader|"
       "InstallRequiredSystemLibraries|WriteBasicConfigVersionFile)$)");
-  const StringRef Name = Args[0];
+  StringRef Name = Args[0];
+  if (Name.consume_front(I.R.Syms.probe("CMAKE_ROOT") + "/Modules/"))
+    Name.consume_back(".cmake");
   I.when(Name.contains('/') ? Always : !runModule(I, Name), [&] {
     const std::string Path = Interpreter::absolute(Name, I.sourceFolder());
     if (const StringRef Found = I.R.Files.locate(Path); !Found.empty()) {
@@ -223,6 +231,16 @@ static void addSubdirectory(Interpreter &I, Words Args) {
       Source,
       joinPath(I.binaryFolder(),
                HasBinary ? Args[1] : relativePath(I.sourceFolder(), Source)));
+}
+
+/// Unlike add_subdirectory(), it waits for the end of the current folder.
+static void subdirs(Interpreter &I, Operands Args) {
+  for (const Element &Folder : flatten(Args))
+    if (Folder.Text != "EXCLUDE_FROM_ALL" && Folder.Text != "PREORDER")
+      I.when(Folder.When, [&] {
+        I.runText("cmake_language(DEFER CALL add_subdirectory [=[" +
+                  Folder.Text + "]=])");
+      });
 }
 
 static void includeGuard(Interpreter &I, Operands Args) {
@@ -300,6 +318,7 @@ void addProjectCommands(CommandTable &Table) {
   Table["enable_language"] = eachCase(1, enableLanguages);
   Table["include"] = eachCase(1, include);
   Table["add_subdirectory"] = eachCase(1, addSubdirectory);
+  Table["subdirs"] = subdirs;
   Table["include_guard"] = includeGuard;
   Table["message"] = message;
   Table["return"] = returnCommand;

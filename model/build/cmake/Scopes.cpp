@@ -86,7 +86,9 @@ void Scopes::presume(StringRef Name, Mention How) {
     Passed = declareString(R, Name, literal(*Later.Default), true);
   else if (How != Mention::Computed && !Later.DeclaredBoolean &&
            looksLikeOption(Name) && !providerOf(Name)) {
-    Passed = declareString(R, Name, {}, false);
+    Passed = How == Mention::Tested ? declareFolder(R, Name) : std::nullopt;
+    if (!Passed)
+      Passed = declareString(R, Name, {}, false);
     R.Surveyed.Variables[Name].Pasted |= Name.starts_with("CMAKE_");
   }
   if (!Passed)
@@ -97,6 +99,9 @@ void Scopes::presume(StringRef Name, Mention How) {
 
 Binding Scopes::find(StringRef Name, Mention How) {
   Binding B = visible(Name);
+  if (How == Mention::Tested && !R.Surveyed.Complete &&
+      namesPackageFolder(Name))
+    R.Surveyed.Variables[Name].TestedAsBoolean = true;
   if (How == Mention::Declared)
     How = Mention::Computed;
   else if (Read.insert(Name).second &&
@@ -108,8 +113,10 @@ Binding Scopes::find(StringRef Name, Mention How) {
     presume(Name, How);
     B = visible(Name);
   }
-  // It stays provided where the project does not go on to set it.
+  // It stays provided where the project does not go on to set it. Few projects
+  // have a variable of their own that is named like a package's libraries.
   if ((B.Defined.isFalse() && !R.Model.Variables.contains(Name)) ||
+      (Name.ends_with("_LIBRARIES") && R.possible(!B.Defined)) ||
       ReadAsProvided.contains(Name))
     if (const Provider *P = providerOf(Name)) {
       ReadAsProvided.insert(Name);
@@ -135,6 +142,7 @@ void Scopes::noteSet(StringRef Name) {
 
 void Scopes::noteAssigned(StringRef Name) {
   noteSet(Name);
+  noteFallback(R, Name);
   // `set(X ${X} a)` starts a list, whereas `if(X) ... set(X OFF)` overrides.
   if (const auto It = Presumed.find(Name);
       !R.Surveyed.Complete && It != Presumed.end() &&

@@ -65,8 +65,8 @@ static Handler addTarget(bool Compiles, StringRef Language = "") {
                       : libraryType(I, Parts));
       Add("LINK_OPTIONS", I.Project.Folder->Own.lookup("LINK_OPTIONS"));
       Add("COMPILE_OPTIONS", I.Project.Folder->Own.lookup("COMPILE_OPTIONS"));
-      Add("COMPILE_OPTIONS", Parts["OPTIONS"]);
-      Add("COMPILE_OPTIONS", Parts["HIPCC_OPTIONS"]);
+      Add("GPU_OPTIONS", Parts["OPTIONS"]);
+      Add("GPU_OPTIONS", Parts["HIPCC_OPTIONS"]);
       Add("LINK_LIBRARIES", I.Project.Folder->Own.lookup("LINK_LIBRARIES"));
       Add("GPU_LANGUAGE", literal(Language));
       for (const std::string Property :

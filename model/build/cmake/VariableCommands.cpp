@@ -42,6 +42,8 @@ static void setCached(Interpreter &I, StringRef Name, const Value &Text,
     I.when(!Before, [&] { uncoverCacheEntry(I, Name); });
     if (Type == "BOOL")
       return declareBoolean(I.R, Name, I.isTrue(Text), Before);
+    if (auto Folder = Text.empty() ? declareFolder(I.R, Name) : std::nullopt)
+      return *Folder;
     if (Type == "STRING")
       return declareString(I.R, Name, Text, true);
     return {pinnedValue(I.R, Name).value_or(Text), Never};

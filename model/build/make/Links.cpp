@@ -60,6 +60,35 @@ static StringRef libraryStem(StringRef Name) {
   return path::filename(Name).split('.').first;
 }
 
+/// A name is all that ties an object to a link line. It does not tell apart the
+/// `main.o` of two makes, nor the programs of a recipe that links several.
+static void dropAmbiguousBinaries(Reading &R) {
+  llvm::StringSet<> Ambiguous;
+  llvm::StringMap<Cond> Linked;
+  for (const Binary &B : R.Model.Binaries) {
+    Cond &Before = Linked.try_emplace(B.Name, Never).first->second;
+    const Cond Links = B.When & (B.IsProgram | B.IsShared);
+    if (R.S.possible(Before, Links))
+      Ambiguous.insert(B.Name);
+    Before |= Links;
+  }
+  llvm::StringMap<std::vector<const Unit *>> Objects;
+  for (const Unit &U : R.Model.Units) {
+    std::vector<const Unit *> &Same = Objects[U.Target];
+    if (!Linked.contains(U.Target) && !Ambiguous.contains(U.Target) &&
+        llvm::any_of(Same, [&](const Unit *Other) {
+          return Other->File != U.File && R.S.possible(Other->When, U.When);
+        }))
+      Ambiguous.insert(U.Target);
+    Same.push_back(&U);
+  }
+  llvm::erase_if(R.Model.Binaries, [&](const Binary &B) {
+    return llvm::any_of(B.Parts, [&](const Element &Part) {
+      return Ambiguous.contains(Part.Text);
+    });
+  });
+}
+
 void joinBinaries(Reading &R) {
   const std::vector<Binary> Plain = R.Model.Binaries;
   for (Binary &B : R.Model.Binaries)
@@ -83,6 +112,7 @@ void joinBinaries(Reading &R) {
         R.skip(Part.Text + " is linked by a goal that does not make it",
                Facts::Sources);
     }
+  dropAmbiguousBinaries(R);
 }
 
 } // namespace everyflag::make

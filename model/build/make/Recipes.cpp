@@ -47,9 +47,11 @@ static void subMake(Reader &M, std::string Folder,
     const auto Argument = [&] {
       return Word.empty() && I + 1 < Args.size() ? Args[++I] : Word.str();
     };
-    if (Word.consume_front("-C") || Word.consume_front("--directory="))
+    if (Word.consume_front("-C") || Word.consume_front("--directory=") ||
+        Word.consume_front("--directory"))
       Folder = joinPath(Folder, Argument());
-    else if (Word.consume_front("-f") || Word.consume_front("--file="))
+    else if (Word.consume_front("-f") || Word.consume_front("--file=") ||
+             Word.consume_front("--file"))
       File = Argument();
     else if (Word.contains('=') && !Word.starts_with("-"))
       Passed.push_back(Word.split('='));
@@ -134,12 +136,34 @@ static void readCommand(Reader &M, StringRef Target, std::string &Folder,
          [&] { readLink(M, Target, {}, Arguments); });
 }
 
+/// A subshell's `cd` ends with it.
+static void readInOrder(Reader &M, StringRef Target, std::string Folder,
+                        llvm::ArrayRef<ShellCommand> Commands) {
+  std::vector<std::string> Outer;
+  while (!Commands.empty()) {
+    if (const std::optional<ShellLoop> Loop = takeLoop(Commands)) {
+      for (const Element &Item : Loop->Items)
+        M.when(Item.When, [&] {
+          if (M.R.step())
+            readInOrder(M, Target, Folder, Loop->roundFor(Item.Text));
+        });
+      continue;
+    }
+    const ShellCommand &Command = Commands.consume_front();
+    if (Command.OpensSubshell)
+      Outer.push_back(Folder);
+    readCommand(M, Target, Folder, Command.Words);
+    if (Command.ClosesSubshell && !Outer.empty()) {
+      Folder = Outer.back();
+      Outer.pop_back();
+    }
+  }
+}
+
 void readCommands(Reader &M, StringRef Target, const Value &Words) {
   const std::vector<ShellCommand> Commands = splitCommands(M.R, Words);
   followWrites(M.R, M.Folder, Commands);
-  std::string Folder = M.Folder;
-  for (const ShellCommand &Command : Commands)
-    readCommand(M, Target, Folder, Command.Words);
+  readInOrder(M, Target, M.Folder, Commands);
 }
 
 } // namespace everyflag::make

@@ -1,5 +1,7 @@
 #include "model/build/make/Shell.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using llvm::StringRef;
 
 namespace everyflag::make {
@@ -69,7 +71,65 @@ bool steersShell(StringRef Word) {
              Word);
 }
 
+/// The words of \p Command after those that only lead into it.
+llvm::ArrayRef<Element> ownWords(const ShellCommand &Command) {
+  return llvm::ArrayRef(Command.Words).drop_while([](const Element &E) {
+    return llvm::is_contained({"", "do", "then", "else"},
+                              StringRef(E.Text).ltrim("@+-("));
+  });
+}
+
+bool startsWith(const ShellCommand &Command, StringRef Keyword) {
+  const llvm::ArrayRef<Element> Words = ownWords(Command);
+  return !Words.empty() && StringRef(Words[0].Text).ltrim("@+-(") == Keyword;
+}
+
+std::string substitute(StringRef Text, StringRef Variable, StringRef Item) {
+  std::string Result;
+  while (Text.contains('$')) {
+    const auto [Before, After] = Text.split('$');
+    Result += Before;
+    Text = After;
+    const StringRef Name =
+        Text.take_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
+    const bool IsIt = Name == Variable
+                          ? Text.consume_front(Name)
+                          : Text.consume_front(("{" + Variable + "}").str());
+    Result += IsIt ? Item : "$";
+  }
+  return Result + Text.str();
+}
+
 } // namespace
+
+std::vector<ShellCommand> ShellLoop::roundFor(StringRef Item) const {
+  std::vector<ShellCommand> Round(Body.begin(), Body.end());
+  for (ShellCommand &Command : Round)
+    Command.Words = transform(Command.Words, [&](StringRef Word) {
+      return substitute(Word, Variable, Item);
+    });
+  return Round;
+}
+
+std::optional<ShellLoop> takeLoop(llvm::ArrayRef<ShellCommand> &Commands) {
+  const llvm::ArrayRef<Element> Head = ownWords(Commands.front());
+  if (!startsWith(Commands.front(), "for") || Head.size() < 3 ||
+      Head[2].Text != "in")
+    return std::nullopt;
+  int Depth = 0;
+  for (const auto [Index, Command] : llvm::enumerate(Commands)) {
+    Depth += static_cast<int>(startsWith(Command, "for") ||
+                              startsWith(Command, "while")) -
+             static_cast<int>(startsWith(Command, "done"));
+    if (Depth > 0)
+      continue;
+    ShellLoop Loop{Head[1].Text, Head.drop_front(3).vec(),
+                   Commands.slice(1, Index - 1)};
+    Commands = Commands.drop_front(Index + 1);
+    return Loop;
+  }
+  return std::nullopt;
+}
 
 std::vector<ShellCommand> splitCommands(Reading &R, const Value &Line) {
   std::vector<ShellCommand> Result(1);
@@ -83,6 +143,16 @@ std::vector<ShellCommand> splitCommands(Reading &R, const Value &Line) {
     const bool Ends = Word.consume_back(";") || Alone;
     if (Alone || Current.Words.empty())
       Steered = Word.starts_with("\n") ? false : Steered || steersShell(Word);
+    Current.OpensSubshell |=
+        ownWords(Current).empty() && Word.ltrim("@+-").starts_with("(");
+    // One that is not quoted, and that no `$(` of this command has opened.
+    if (Word.ends_with(")") && !Word.drop_front().contains('(') &&
+        llvm::none_of(Current.Words, [](const Element &Earlier) {
+          return StringRef(Earlier.Text).contains("$(");
+        })) {
+      Current.ClosesSubshell = true;
+      Word = Word.drop_back();
+    }
     if (Word.consume_front(">")) {
       Current.Appends = Word.consume_front(">");
       Redirected |= E.When;

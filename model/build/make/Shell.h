@@ -18,7 +18,21 @@ struct ShellCommand {
   bool Piped = false;
   /// Whether the shell decides if it runs, or a part of its words.
   bool Dynamic = false;
+  bool OpensSubshell = false, ClosesSubshell = false;
 };
+
+/// `for Variable in Items; do Body; done`
+struct ShellLoop {
+  std::string Variable;
+  Value Items;
+  llvm::ArrayRef<ShellCommand> Body;
+
+  /// The body with \p Item in place of the variable.
+  std::vector<ShellCommand> roundFor(llvm::StringRef Item) const;
+};
+
+/// Takes the loop that \p Commands start with off them, if there is one.
+std::optional<ShellLoop> takeLoop(llvm::ArrayRef<ShellCommand> &Commands);
 
 /// \p Line is split at every space, those inside quotes too.
 std::vector<ShellCommand> splitCommands(Reading &R, const Value &Line);

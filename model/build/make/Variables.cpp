@@ -17,8 +17,12 @@ const MakeVariable &Variables::find(StringRef Name, bool Tested) {
   const auto Later = R.Surveyed.Complete
                          ? R.Surveyed.Variables.lookup(Name).Default
                          : std::nullopt;
-  V.Passed =
-      declareString(R, Name, literal(Later.value_or("")), Later.has_value());
+  if (Tested && namesPackageFolder(Name))
+    R.Surveyed.Variables[Name].TestedAsBoolean = true;
+  const auto Folder = Tested ? declareFolder(R, Name) : std::nullopt;
+  V.Passed = Folder ? *Folder
+                    : declareString(R, Name, literal(Later.value_or("")),
+                                    Later.has_value());
   if (!Tested)
     Tentative.insert(Name);
   return V;
@@ -41,6 +45,7 @@ MakeVariable &Variables::prepare(StringRef Name, StringRef Operator,
   const auto [It, New] = All.try_emplace(Name);
   MakeVariable &V = It->second;
   R.Model.Variables.try_emplace(Name, R.Here);
+  noteFallback(R, Name);
   const bool WasTentative = Tentative.erase(Name);
   if (Operator == "?=") {
     if (Default && V.Defined.isFalse() && (New || WasTentative))

@@ -43,6 +43,11 @@ void SdkUse::readBuild(const BuildModel &Build) {
       if (const auto Owner = vendorOfSwitch("_" + Word.upper());
           Owner && L.variable(Id).Max == 1 && L.variable(Id).Usual == 0)
         of(*Owner).Asked |= L.atLeast(Id, 1);
+      // As `MODEL=hip` does.
+      for (const auto [Number, Text] : llvm::enumerate(O.Values))
+        if (const auto Owner = vendorOfSwitch("_" + StringRef(Text).upper());
+            Owner && O.Separator.empty())
+          of(*Owner).Asked |= L.equals(Id, static_cast<int64_t>(Number));
     }
   for (const Dependency &D : Build.Dependencies)
     if (const auto Owner = vendorOfDependency(D.Name)) {
