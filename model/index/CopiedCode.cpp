@@ -73,6 +73,19 @@ StringRef prefixOfMacro(Name Macro) {
   return Macro->getName().ltrim('_').split('_').first;
 }
 
+/// Empty for another directive.
+std::string includedName(const Directive &D) {
+  return D.Kind == tok::pp_include
+             ? path::filename(StringRef(spell(D.Operands)).trim("\"<>")).str()
+             : "";
+}
+
+bool includes(const SourceFile &File, const SourceFile &Header) {
+  return llvm::any_of(File.Directives, [&](const Directive &D) {
+    return includedName(D) == path::filename(Header.Path);
+  });
+}
+
 class CopySearch {
 public:
   explicit CopySearch(Sources &Code) : Code(Code) {
@@ -100,6 +113,13 @@ public:
           if (Its == Found && standsAlone(*Other) &&
               isWithin(path::parent_path(File->Path), Other->Path))
             Result.try_emplace(Other, File);
+    // A library's source may lie elsewhere than its header.
+    for (const auto &[File, Found] : Notices)
+      for (const SourceFile *Copy :
+           llvm::to_vector(llvm::make_first_range(Result)))
+        if (Notices.find(Copy)->second == Found && includes(*File, *Copy) &&
+            standsAlone(*File))
+          Result.try_emplace(File, Result.lookup(Copy));
     return Result;
   }
 
@@ -151,9 +171,7 @@ private:
 
   bool standsAlone(const SourceFile &File) const {
     return llvm::none_of(File.Directives, [&](const Directive &D) {
-      return D.Kind == tok::pp_include &&
-             OwnNames.contains(
-                 path::filename(StringRef(spell(D.Operands)).trim("\"<>")));
+      return OwnNames.contains(includedName(D));
     });
   }
 
