@@ -49,6 +49,9 @@ struct Check {
   bool AsksClang = false;
   Breakage Breaks = Breakage::Compiling;
   Directness Sees = Directness::Unranked;
+  /// Whether its findings hold however a file that no target builds is
+  /// compiled.
+  bool HoldsOutsideBuild = false;
   /// Besides those that all checks share.
   std::vector<const Exemption *> Exemptions = {};
 

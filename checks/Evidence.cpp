@@ -3,7 +3,6 @@
 #include "model/build/Unread.h"
 #include "model/logic/Describe.h"
 #include "model/packages/Package.h"
-#include "model/verify/Render.h"
 
 namespace everyflag {
 
@@ -35,10 +34,10 @@ void Evidence::avoidUnread() {
     Example = std::move(*Other);
 }
 
-void Evidence::doubtUnreadHeaders(llvm::StringRef Word) {
+void Evidence::doubtHeaders(llvm::ArrayRef<std::string> Unread,
+                            llvm::StringRef Word) {
   RestsOn |= Facts::Declarations;
-  for (const std::string &Header :
-       unreadHeaders(Build->Index, *Unit, Example.Values))
+  for (const std::string &Header : Unread)
     if (headerMayDeclare(Header, Word))
       AlsoUnread.push_back({{},
                             Header + ", which is not read, may declare it",

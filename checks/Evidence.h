@@ -41,9 +41,8 @@ struct Evidence {
   /// Moves the example to a configuration that none of those touches, if one is
   /// as good.
   void avoidUnread();
-  /// Doubts each header that the example includes, that is not read, and that
-  /// could declare \p Word.
-  void doubtUnreadHeaders(llvm::StringRef Word);
+  /// Doubts each of the headers in \p Unread that could declare \p Word.
+  void doubtHeaders(llvm::ArrayRef<std::string> Unread, llvm::StringRef Word);
   Grounds grounds() const;
 
   /// The definition that a macro has in the example, or null.

@@ -31,12 +31,30 @@ struct Standing {
   std::string SeenIn;
   bool OnlyInDefaults = false;
   /// Two back ends that it needs together, as in "USE_CUDA and USE_HIP", if
-  /// none of those has both. With the place of the second one's option.
+  /// none of those has both.
   std::string BackEnds;
-  Place BackEndOption;
+  /// Whether it needs a `-Werror` that none of those has.
+  bool NeedsUntriedFlags = false;
+  /// Whether the build has sources, and this file is not among them.
+  bool IsOutsideBuild = false;
+  /// A clause that says why findings like it are seldom worth reading in code
+  /// that nobody has just changed; or empty.
+  std::string LongShot;
   /// Whether it shows with its witness on any machine that can build that.
   bool NeedsOnlyOptions = false;
 };
+
+/// What findings have in common if one decision mends them all. A report shows
+/// the first of them, and names the others in its notes.
+struct SharedCause {
+  /// Empty if the finding stands alone.
+  std::string Key;
+  /// How many are still shown one by one.
+  unsigned ShownApart = 1;
+};
+
+/// As many findings as somebody can have overlooked, or will read one by one.
+inline constexpr unsigned FewFindings = 3;
 
 struct Finding {
   std::string Check;
@@ -71,6 +89,7 @@ struct Finding {
   std::string Covers;
   /// Files in which a fault that needs no other settings is its cause.
   std::set<std::string> Alongside;
+  SharedCause Shares;
 };
 
 } // namespace everyflag

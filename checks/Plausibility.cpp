@@ -1,7 +1,10 @@
 #include "checks/Plausibility.h"
 
+#include "checks/Triage.h"
 #include "model/build/Assumptions.h"
 #include "model/build/Machine.h"
+#include "model/build/Spelling.h"
+#include "model/index/preprocessor/Predefined.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
@@ -51,10 +54,61 @@ static void findBackEnds(const Evidence &Proof,
                  return Build.valid().possible(T.Is, FirstOn & On);
                })) {
       Out.BackEnds = First->Name + " and " + O.Name;
-      Out.BackEndOption = O.Where;
       return;
     }
   }
+}
+
+static bool isDocumented(Tree &Files, StringRef Macro) {
+  return llvm::any_of(Files.files(), [&](StringRef Path) {
+    return (Path.ends_with(".md") || Path.ends_with(".rst") ||
+            llvm::sys::path::filename(Path).starts_with("README")) &&
+           !placesOf(textOf(Files, Path), Macro).empty();
+  });
+}
+
+/// A switch that no document offers is some developer's own, mostly for
+/// debugging. A build that has no build types leaves NDEBUG to its users.
+static bool needsPrivateSwitch(const Evidence &Proof, const Settings &Witness) {
+  IndexedBuild &Build = *Proof.Build;
+  const Logic &L = Build.Index.logic();
+  return llvm::any_of(L.support(Proof.When), [&](VariableId Id) {
+    const Variable &V = L.variable(Id);
+    if (V.Kind != VariableKind::Switch ||
+        L.valueIn(Proof.Example.Values, Id) == V.Usual)
+      return false;
+    return macroOf(V) == "NDEBUG"
+               ? llvm::is_contained(llvm::make_first_range(Witness),
+                                    "CMAKE_BUILD_TYPE")
+               : !isDocumented(Build.Index.project().Files, macroOf(V));
+  });
+}
+
+/// Whether something that was not read has to be otherwise than it mostly is.
+static bool needsUnusualUnknown(const Evidence &Proof) {
+  const Logic &L = Proof.Build->Index.logic();
+  return llvm::any_of(L.support(Proof.When),
+                      [&](VariableId Id) {
+                        const Variable &V = L.variable(Id);
+                        return V.Kind == VariableKind::Unknown &&
+                               L.valueIn(Proof.Example.Values, Id) != V.Usual;
+                      }) &&
+         Proof.needsUnknown();
+}
+
+static std::string whyLongShot(const Evidence &Proof, const Settings &Witness) {
+  Logic &L = Proof.Build->Index.logic();
+  if (needsPrivateSwitch(Proof, Witness))
+    return "it needs a macro that no build file sets and no document names";
+  if (Proof.Unit && Proof.Unit->isClaimed() && needsUnusualUnknown(Proof))
+    return "it needs an unusual value of something that was not read";
+  if (const SdkUse &Sdks = Proof.Build->sdks();
+      Proof.holds(platformIs(L, "Darwin") &
+                  (Sdks[Vendor::Nvidia].Compiles | Sdks[Vendor::Amd].Compiles)))
+    return "it needs CUDA or HIP on macOS, which has neither";
+  if (!Proof.holds(processorIs(L, "x86_64") | processorIs(L, "aarch64")))
+    return "it needs a processor that few machines with a GPU have";
+  return "";
 }
 
 Standing standingOf(const Evidence &Proof, const Settings &Witness,
@@ -88,11 +142,51 @@ Standing standingOf(const Evidence &Proof, const Settings &Witness,
     }
   }
   findBackEnds(Proof, Trusted, Result);
+  Result.IsOutsideBuild =
+      Proof.Unit && !Proof.Unit->isClaimed() && !Build.Model.Units.empty();
+  Result.LongShot = whyLongShot(Proof, Witness);
   return Result;
 }
 
-void dropMisreadings(std::vector<Finding> &Findings, DropListener Dropped) {
-  constexpr size_t Few = 3;
+static void lower(Finding &F, Severity To, StringRef Because) {
+  if (F.Level <= To)
+    return;
+  F.Level = To;
+  F.Because = Because;
+}
+
+static void quietLongShots(std::vector<Finding> &Findings) {
+  for (Finding &F : Findings)
+    if (!F.Near.LongShot.empty())
+      lower(F, Severity::Note, F.Near.LongShot);
+    else if (F.Near.IsOutsideBuild && !checkWithId(F.Check).HoldsOutsideBuild)
+      lower(F, Severity::Note,
+            "no target builds this file, so its flags are not known");
+}
+
+/// More than a few would have been mended if anybody built with those flags.
+static void doubtUntriedFlags(std::vector<Finding> &Findings) {
+  std::map<std::string, size_t> ByBuild;
+  std::map<std::pair<std::string, Settings>, size_t> ByWitness;
+  const auto Untried = llvm::make_filter_range(
+      Findings, [](const Finding &F) { return F.Near.NeedsUntriedFlags; });
+  for (const Finding &F : Untried) {
+    ++ByBuild[F.Build];
+    ++ByWitness[{F.Build, F.Witness}];
+  }
+  for (Finding &F : Untried)
+    lower(F,
+          ByWitness[{F.Build, F.Witness}] > FewFindings ||
+                  ByBuild[F.Build] > 2 * FewFindings
+              ? Severity::Note
+              : Severity::Warning,
+          "no trusted configuration has these flags");
+}
+
+/// Drops the build failures that a trusted configuration would have too, unless
+/// one stands alone and is fully proved.
+static void dropMisreadings(std::vector<Finding> &Findings,
+                            DropListener Dropped) {
   const auto IsSeen = [](const Finding &F) {
     return !F.Near.SeenIn.empty() && F.Level != Severity::Note &&
            checkWithId(F.Check).findsBuildFailures();
@@ -104,53 +198,67 @@ void dropMisreadings(std::vector<Finding> &Findings, DropListener Dropped) {
     // The defaults are less sure to be built than a job is.
     const bool IsDoubtful = F.Near.OnlyInDefaults ? F.Doubt.has_value()
                                                   : F.Level != Severity::Error;
-    const bool Goes = IsSeen(F) && (IsDoubtful || ByBuild[F.Build] > Few);
+    const bool Goes =
+        IsSeen(F) && (IsDoubtful || ByBuild[F.Build] > FewFindings);
     if (Goes)
       Dropped(F, BuiltEveryDay);
     return Goes;
   });
 }
 
-void mergeBackEndClashes(std::vector<Finding> &Findings, DropListener Dropped) {
-  constexpr size_t Examples = 3;
-  std::map<std::pair<std::string, std::string>, Finding> Merged;
-  llvm::erase_if(Findings, [&](const Finding &F) {
-    if (F.Near.BackEnds.empty() || F.Level == Severity::Note)
-      return false;
-    const auto [It, New] = Merged.try_emplace({F.Build, F.Near.BackEnds}, F);
-    Finding &All = It->second;
-    if (New) {
-      All.Level = Severity::Warning;
-      All.Because = "no CI job or preset has both back ends";
-      All.Message += "; the build accepts " + F.Near.BackEnds +
-                     " together, so refuse that pair or mend it";
-      All.Subject = F.Near.BackEnds;
-      All.Anchor = F.Near.BackEndOption;
-      All.Fix.reset();
-    } else {
-      Dropped(F, SameCause);
-      if (All.Notes.size() <= Examples)
-        All.Notes.push_back({F.Where, "this fails with that pair too"});
+/// One refusal in the build files mends all pairs of back ends.
+static void joinBackEndClashes(std::vector<Finding> &Findings) {
+  for (Finding &F : Findings)
+    if (!F.Near.BackEnds.empty() && F.Level != Severity::Note) {
+      lower(F, Severity::Warning, "no CI job or preset has both back ends");
+      F.Message += "; the build accepts " + F.Near.BackEnds +
+                   " together, so refuse that pair or mend it";
+      F.Shares = {"back ends of " + F.Build};
+      F.Fix.reset();
     }
-    return true;
-  });
-  llvm::append_range(Findings, llvm::make_second_range(Merged));
 }
 
-std::vector<Unchecked> doubtFloods(std::vector<Finding> &Findings) {
-  std::map<std::string, std::vector<Finding *>> ByCheck;
+/// Options that fail all over were never meant to work, or are misread.
+static void joinFailingCombinations(std::vector<Finding> &Findings) {
+  std::map<std::string, std::vector<Finding *>> ByCause;
   for (Finding &F : Findings)
-    if (F.Level == Severity::Warning)
+    if (F.Level != Severity::Note && F.Shares.Key.empty() &&
+        checkWithId(F.Check).findsBuildFailures()) {
+      // One option that has rotted may well have several faults.
+      const bool IsCombination = StringRef(F.Condition).contains("&&");
+      F.Shares = {F.Check + " " + F.Build + " " + F.Condition,
+                  IsCombination ? FewFindings : 3 * FewFindings};
+      ByCause[F.Shares.Key].push_back(&F);
+    }
+  for (const std::vector<Finding *> &All : llvm::make_second_range(ByCause))
+    if (All.size() > All.front()->Shares.ShownApart)
+      for (Finding *F : All)
+        lower(*F, Severity::Warning,
+              "so much fails with these options that they may not be meant "
+              "to work together");
+}
+
+/// Makes notes of a check's warnings if there are too many to be true, and says
+/// where they are.
+static std::vector<Unchecked> doubtFloods(std::vector<Finding> &Findings) {
+  std::map<std::string, std::vector<Finding *>> ByCheck;
+  llvm::StringMap<std::set<StringRef>> Causes;
+  llvm::StringMap<size_t> Counts;
+  for (Finding &F : Findings)
+    if (F.Level == Severity::Warning) {
       ByCheck[F.Check].push_back(&F);
+      if (F.Shares.Key.empty() || Causes[F.Check].insert(F.Shares.Key).second)
+        ++Counts[F.Check];
+    }
   std::vector<Unchecked> Result;
   for (const auto &[Check, All] : ByCheck) {
-    if (All.size() <= limit(Limit::CheckWarnings))
+    if (Counts[Check] <= limit(Limit::CheckWarnings))
       continue;
     std::map<std::string, size_t> ByFolder;
     for (Finding *F : All) {
       ++ByFolder[llvm::sys::path::parent_path(F->Where.File).str()];
-      F->Level = Severity::Note;
-      F->Because = "so many warnings of one check suggest a misreading";
+      lower(*F, Severity::Note,
+            "so many warnings of one check suggest a misreading");
     }
     const auto &[Folder, Count] =
         *llvm::max_element(ByFolder, llvm::less_second());
@@ -163,6 +271,22 @@ std::vector<Unchecked> doubtFloods(std::vector<Finding> &Findings) {
          Limit::CheckWarnings});
   }
   return Result;
+}
+
+std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Tree &Files,
+                             Scrutiny Asked, DropListener Dropped) {
+  // First, so that a long shot hides no other finding as its cause.
+  if (Asked == Scrutiny::Plain)
+    quietLongShots(Findings);
+  Findings = triage(std::move(Findings), Files, Dropped);
+  doubtUntriedFlags(Findings);
+  joinBackEndClashes(Findings);
+  // What a change brings is news to CI too.
+  if (Asked == Scrutiny::Change)
+    return {};
+  dropMisreadings(Findings, Dropped);
+  joinFailingCombinations(Findings);
+  return doubtFloods(Findings);
 }
 
 } // namespace everyflag

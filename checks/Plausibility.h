@@ -6,6 +6,7 @@
 //   a failure in a CI job              is probably a misreading
 //   one option away from a CI job      is the first to show
 //   USE_CUDA=ON with USE_HIP=ON        is one warning, however much fails
+//   -DDEBUG_SOLVER, passed by hand     is a note, unless a change brings it
 
 #ifndef EVERYFLAG_CHECKS_PLAUSIBILITY_H
 #define EVERYFLAG_CHECKS_PLAUSIBILITY_H
@@ -22,16 +23,19 @@ Standing standingOf(const Evidence &Proof, const Settings &Witness,
 using DropListener =
     llvm::function_ref<void(const Finding &, const Exemption &)>;
 
-/// Drops the build failures that a trusted configuration would have too, unless
-/// one stands alone and is fully proved.
-void dropMisreadings(std::vector<Finding> &Findings, DropListener Dropped);
+/// What the user has asked to see.
+enum class Scrutiny : uint8_t {
+  Plain,
+  /// Long shots too.
+  Deep,
+  /// Only what a change brings, which deserves less doubt.
+  Change,
+};
 
-/// Leaves one warning for each pair of back ends that fail only together.
-void mergeBackEndClashes(std::vector<Finding> &Findings, DropListener Dropped);
-
-/// Makes notes of a check's warnings if there are too many to be true, and says
-/// where they are.
-std::vector<Unchecked> doubtFloods(std::vector<Finding> &Findings);
+/// Leaves the findings that are worth showing, each as severe as its standing
+/// allows. Gives what the report should list as unchecked.
+std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Tree &Files,
+                             Scrutiny Asked, DropListener Dropped);
 
 } // namespace everyflag
 

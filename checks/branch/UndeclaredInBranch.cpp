@@ -116,13 +116,15 @@ void conclude(Context &C, IndexedBuild &Build, const UndeclaredUse &U,
               const Answer &A) {
   Evidence Proof{&Build, U.Used - U.Declared, A.Example, U.At, U.In};
   Proof.From = Basis::Clang;
-  if (llvm::any_of(unreadHeaders(Build.Index, *U.In, A.Example.Values),
-                   [&](llvm::StringRef Header) {
-                     return headerDeclares(Header, U.What->Word->getName());
-                   }))
+  const llvm::StringRef Word = U.What->Word->getName();
+  const std::vector<std::string> Unread =
+      unreadHeaders(Build.Index, *U.In, A.Example.Values);
+  if (llvm::any_of(Unread, [&](llvm::StringRef Header) {
+        return headerDeclares(Header, Word);
+      }))
     return C.drop(suspectOf(U), DeclaredByPackage);
   if (!isInScopeOfProject(U))
-    Proof.doubtUnreadHeaders(U.What->Word->getName());
+    Proof.doubtHeaders(Unread, Word);
   report(C, Proof, U, A.Offset);
 }
 
@@ -256,8 +258,8 @@ tries it first. Widen the declaration's guard, or narrow the use's.
 
 Clang parses the file in that configuration and in the nearest one that has the
 declaration. It is reported only if the error is in the first and not in the
-second. It is a warning if it needs an unusual platform, an old SDK or a macro
-defined by hand, or if a header that is not read could declare the name.
+second. It is a warning if it needs an unusual platform or an old SDK, or if a
+header that is not read could declare the name.
 )",
     .Bad = R"(
 #if USE_HIP

@@ -92,6 +92,10 @@ void report(Context &C, Evidence Proof, const UndefinedSuspect &S,
                "'" + S.Use->text() + "' has no definition " + Proof.phrase());
   if (!InProgram)
     F.Reproduce.reset();
+  if (!InProgram && S.Linked && !Proof.holds(S.Linked->IsShared) &&
+      F.Witness.empty())
+    F.Near.LongShot = "no program of the project links this archive, and its "
+                      "users may have to define the name";
   restOn(F, File, File.armAt(S.Use->Offset));
   if (Off.Lost == Loss::Removed) {
     F.Anchor = S.Declared->File->place(S.Declared->Offset);

@@ -13,7 +13,12 @@ Suspect suspectOf(const UnreadName &Name) {
   return S;
 }
 
-void report(Context &C, const UnreadName &Name, Evidence Proof, bool IsFatal) {
+/// Who has the flags that make the warning an error.
+enum class Strictness : uint8_t { Nobody, Untried, EveryDay };
+
+void report(Context &C, const UnreadName &Name, Evidence Proof,
+            Strictness Flags) {
+  const bool IsFatal = Flags != Strictness::Nobody;
   const SourceFile &File = *Name.File;
   if (!IsFatal)
     Proof.From = Basis::Advice;
@@ -23,6 +28,7 @@ void report(Context &C, const UnreadName &Name, Evidence Proof, bool IsFatal) {
                    (IsFatal ? ", and warnings are errors there" : ""));
   if (!IsFatal)
     F.Reproduce.reset();
+  F.Near.NeedsUntriedFlags = Flags == Strictness::Untried;
   for (const UnreadName::Read &R : Name.Reads)
     restOn(F, File, R.Arm);
   const UnreadName::Read &First = Name.Reads.front();
@@ -69,7 +75,7 @@ public:
       verifyUntried(Alike);
     // Notes get the parses that are left.
     for (const auto &[Name, Proof] : Harmless)
-      verify(Name, Proof, false);
+      verify(Name, Proof, Strictness::Nobody);
   }
 
 private:
@@ -119,48 +125,34 @@ private:
     const bool Fails =
         Breaks && !Breaks->Example.Exotic && !whyUnusual(*Breaks);
     if (Fails && isFatalEveryDay(Name.Warning))
-      verify(Name, *Breaks, true);
+      verify(Name, *Breaks, Strictness::EveryDay);
     else if (Fails)
       Untried[settingsOf(Build.Model, Breaks->Example.Values)].emplace_back(
           Name, *Breaks);
     else if (C.showsNotes() && Name.IsPlain)
-      report(C, Name, *Anywhere, false);
+      report(C, Name, *Anywhere, Strictness::Nobody);
     else if (C.showsNotes())
       Harmless.emplace_back(Name, *Anywhere);
   }
 
-  void verify(const UnreadName &Name, const Evidence &Proof, bool IsFatal) {
+  void verify(const UnreadName &Name, const Evidence &Proof, Strictness Flags) {
     C.verify(suspectOf(Name), Proof,
              unusedName(C.Subject.names(), {*Name.File, *Name.At}),
-             [&C = C, Name, IsFatal](Evidence Proof, const Answer &A) {
+             [&C = C, Name, Flags](Evidence Proof, const Answer &A) {
                report(C, Name, std::move(Proof),
-                      IsFatal && A.Detail != SomeCompilersOnly);
+                      A.Detail == SomeCompilersOnly ? Strictness::Nobody
+                                                    : Flags);
              });
   }
 
-  /// More than a few would have been mended if anybody built with those flags.
+  /// So many would end as notes, and get only the parses that are left.
   void verifyUntried(const Suspects &Alike) {
-    constexpr size_t Few = 3, WorthParsing = 4 * Few;
-    if (Alike.size() > WorthParsing) {
-      if (C.showsNotes())
-        llvm::append_range(Harmless, Alike);
-      return;
-    }
-    const auto Errors = std::make_shared<std::vector<Finding *>>();
-    for (const auto &[Name, Proof] : Alike)
-      C.verify(suspectOf(Name), Proof,
-               unusedName(C.Subject.names(), {*Name.File, *Name.At}),
-               [&C = C, Name, Errors](Evidence Proof, const Answer &A) {
-                 const bool IsFatal = A.Detail != SomeCompilersOnly;
-                 report(C, Name, std::move(Proof), IsFatal);
-                 if (IsFatal)
-                   Errors->push_back(&C.Results.Findings.back());
-                 if (Errors->size() > Few)
-                   for (Finding *F : *Errors) {
-                     F->Level = Severity::Note;
-                     F->Because = "no trusted configuration has these flags";
-                   }
-               });
+    constexpr size_t WorthParsing = 12;
+    if (Alike.size() <= WorthParsing)
+      for (const auto &[Name, Proof] : Alike)
+        verify(Name, Proof, Strictness::Untried);
+    else if (C.showsNotes())
+      llvm::append_range(Harmless, Alike);
   }
 
   Context &C;
@@ -190,8 +182,8 @@ others. Declare it under the guard of its use, or mark it [[maybe_unused]].
 
 It is an error where the build turns that warning on and makes it an error, and
 otherwise a note; so it is in templates and device code, where compilers differ.
-If no trusted configuration makes the warning an error, more than three findings
-with the same options are notes too: such a build fails on other warnings anyway.
+If no trusted configuration makes the warning an error, it is a warning, and many
+such findings are notes: that build fails on other warnings anyway.
 A name that no configuration reads is left to the compiler, as is an object whose
 constructor or destructor does something.
 )",

@@ -25,8 +25,8 @@ const Option *optionMeant(const BuildModel &Build, StringRef Name) {
   for (const Option &O : Build.Options)
     if (const std::vector<std::string> Others = wordsOf(O.Name);
         O.Declared && O.Name != Name &&
-        (isOneEditApart(Name, O.Name) || HasAll(Words, Others) ||
-         HasAll(Others, Words)))
+        (Name.equals_insensitive(O.Name) || isOneEditApart(Name, O.Name) ||
+         HasAll(Words, Others) || HasAll(Others, Words)))
       return &O;
   return nullptr;
 }
@@ -55,6 +55,7 @@ void checkBuild(Context &C, const BuildModel &Build) {
                      ", so setting it has no effect" +
                      (Meant ? "; did you mean " + Meant->Name + "?" : ""));
     F.Subject = Idle.Name;
+    F.Shares = {"idle settings in " + Idle.Where.File, FewFindings};
     if (Meant)
       F.Notes.push_back({Meant->Where, Meant->Name + " is declared here"});
   }

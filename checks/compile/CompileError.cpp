@@ -40,7 +40,8 @@ any error that the old revision does not have is reported. So is a common warnin
 that the project's -Werror stops at. With --deep it compiles every arm.
 
 An error that a header which is not read may cause is listed under `unchecked`.
-If the name looks like the project's own, it is a warning.
+If the name looks like the project's own, it is a warning for a change or with
+--deep, and otherwise a note.
 )",
     .Bad = R"(
 namespace demo {

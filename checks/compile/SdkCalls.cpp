@@ -5,6 +5,7 @@
 
 #include "model/index/sdk/VersionedApi.h"
 #include "model/index/sdk/VersionedUses.h"
+#include "model/verify/Render.h"
 
 namespace everyflag {
 
@@ -33,7 +34,9 @@ void checkSdkCalls(Context &C, IndexedBuild &Build, const SourceFile &File) {
             .str();
     if (!Proof || C.dropIfUncertain({File, *M.At, That}, *Proof))
       continue;
-    Proof->doubtUnreadHeaders(M.Row->Name);
+    Proof->doubtHeaders(
+        unreadHeaders(Build.Index, *Proof->Unit, Proof->Example.Values),
+        M.Row->Name);
     restOn(C.report(*Proof, {File, *M.At}, That + " " + Proof->phrase()), File,
            M.Arm);
   }

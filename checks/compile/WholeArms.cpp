@@ -33,6 +33,9 @@ static void report(Context &C, IndexedBuild &Build, const FoundError &Found) {
   Finding &F = C.report(
       Proof, {File.place(Offset), At.Offset == Offset ? At.text().size() : 1},
       Found.Error.Message + " " + Proof.phrase());
+  // In code that was released, the header nearly always does.
+  if (!Found.IsSound)
+    F.Near.LongShot = Proof.Caveat;
   restOn(F, File, File.armAt(Offset));
   yieldToOthers(F, Proof);
 }

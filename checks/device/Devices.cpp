@@ -156,7 +156,8 @@ static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
 }
 
 void reportCall(Context &C, Basis From, const Place &Where,
-                const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes) {
+                const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes,
+                const SharedCause &Shares) {
   for (const auto &Build : C.Subject.Builds) {
     const SourceFile *File = wantedFile(C, *Build, Where);
     if (!File)
@@ -174,6 +175,7 @@ void reportCall(Context &C, Basis From, const Place &Where,
     const llvm::StringRef Word = File->Text.substr(Offset).take_while(
         [](char Letter) { return llvm::isAlnum(Letter) || Letter == '_'; });
     Finding &F = C.report(From, {File->place(Offset), Word.size()}, Message);
+    F.Shares = Shares;
     std::set<std::pair<std::string, unsigned>> Named{{Where.File, Where.Line}};
     for (const Remark &Note : Notes)
       if (Note.Where.Line != 0 &&

@@ -43,7 +43,8 @@ void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &));
 /// Reports at a call, for each build that compiles it. Notes with no place, or
 /// on a line that was named before, are left out.
 void reportCall(Context &C, Basis From, const Place &Where,
-                const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes);
+                const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes,
+                const SharedCause &Shares = {});
 
 } // namespace everyflag
 

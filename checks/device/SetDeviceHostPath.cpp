@@ -24,6 +24,7 @@ struct Fault {
   std::string Message;
   std::vector<Remark> Notes;
   const Exemption *Excuse = nullptr;
+  SharedCause Shares = {};
 };
 
 llvm::StringRef lastNameIn(const Operand &Index) {
@@ -59,7 +60,9 @@ std::optional<Fault> asRank(const Selections &Known, const Selection &S) {
   return Fault{"'" + S.Index->Text +
                    "' comes from a rank and can exceed the number of "
                    "visible devices; reduce it by that number",
-               {{*Rank, "the rank is read here"}}};
+               {{*Rank, "the rank is read here"}},
+               nullptr,
+               {"a device for each rank"}};
 }
 
 std::optional<Fault> withHostKind(const Selections &Known, const Selection &S) {
@@ -95,7 +98,7 @@ void examine(Context &C, const Selections &Known, const Selection &S) {
         Found->Excuse = &OtherProgram;
       if (!Found->Excuse)
         return reportCall(C, Basis::Heuristic, S.At->Where, Found->Message,
-                          Found->Notes);
+                          Found->Notes, Found->Shares);
       Excuse = Excuse ? Excuse : Found->Excuse;
     }
   if (!Excuse && C.watchesAnyLine() &&

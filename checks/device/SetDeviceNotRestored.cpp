@@ -134,7 +134,9 @@ private:
       int Balance = 0, Others = 0;
       for (const Restoration &Each : All) {
         const Script &Theirs = *Each.Function;
-        if ((Circle == 0 && Theirs.Class != Mine.Class) ||
+        // What `main` does with the device is no promise to any caller.
+        if (Theirs.Name == "main" ||
+            (Circle == 0 && Theirs.Class != Mine.Class) ||
             (Circle == 1 && Theirs.Where.File != Mine.Where.File) ||
             (Circle == 2 && areInOtherPrograms(C, Mine.Where, Theirs.Where)))
           continue;

@@ -41,11 +41,8 @@ bool meansOnIfDefined(IndexedBuild &Build, const SourceFile &File,
   });
 }
 
-/// For each definition, the index of its first finding.
-using ReportedMacros = std::map<const Macro *, size_t>;
-
 void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
-               size_t Index, ReportedMacros &Reported) {
+               size_t Index) {
   const MacroTest &Test = File.Tests[Index];
   const auto IsWord = [&](const Macro &M) {
     return M.Body.size() == 1 && Build.Index.Scope.isBareWord(M.Body[0].Word);
@@ -88,27 +85,20 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                (isNotInteger(Meaning) ? ", which is not an integer"
                                       : ", which counts as 0 here") +
                "; define it as a number";
-  // A test that --fix cannot mend is mended at the definition, with all others.
-  const bool IsFixable = meansOnIfDefined(Build, File, Index);
-  if (const auto [It, New] =
-          Reported.try_emplace(&Meaning, C.Results.Findings.size());
-      !New && !IsFixable) {
-    addNote(C.Results.Findings[It->second], File.place(Test.At.Offset),
-            "also tested here");
-    return C.drop({File, Test.At, "'" + Word + "' is no number"}, SameCause);
-  }
   Finding &F = C.report(*Proof, {File, Test.At}, Message);
   noteDefinition(F, Meaning, "defined here");
+  // A test that --fix cannot mend is mended at the definition, with all others.
+  const bool IsFixable = meansOnIfDefined(Build, File, Index);
+  F.Shares = {"value of " + Word, IsFixable ? FewFindings : 1};
   if (IsFixable)
     F.Fix = testDefined(File, Test);
 }
 
 void run(Context &C) {
-  ReportedMacros Reported;
   C.forEachFile([&](IndexedBuild &Build, const SourceFile &File) {
     for (const auto [Index, Test] : llvm::enumerate(File.Tests))
       if (!Test.ByDefined)
-        checkTest(C, Build, File, Index, Reported);
+        checkTest(C, Build, File, Index);
   });
 }
 

@@ -82,6 +82,23 @@ bool isDeadByTestsAlone(const DeadArm &Dead) {
   return false;
 }
 
+/// Whether it is an `#elif` on the very macros of an earlier arm, as one that
+/// was copied and not edited is.
+bool repeatsEarlierArm(const SourceFile &File, uint32_t Arm) {
+  const auto MacrosOf = [&](uint32_t Link) {
+    std::set<Name> Macros;
+    for (const MacroTest &Test : File.testsOf(Link))
+      Macros.insert(Test.At.Word);
+    return Macros;
+  };
+  const std::set<Name> Own = MacrosOf(Arm);
+  for (uint32_t Link = File.Arms[Arm].Previous; Link != 0 && !Own.empty();
+       Link = File.Arms[Link].Previous)
+    if (std::ranges::includes(MacrosOf(Link), Own))
+      return true;
+  return false;
+}
+
 void report(Context &C, const DeadArm &Dead) {
   static constexpr std::array Causes{
       "the conditionals before and around it rule it out",
@@ -98,6 +115,8 @@ void report(Context &C, const DeadArm &Dead) {
                             Causes[static_cast<size_t>(Dead.RuledOutBy)]);
   F.Build = Dead.Build->Model.File;
   F.Condition = "never";
+  if (!isDeadByTestsAlone(Dead) || !repeatsEarlierArm(File, Dead.Arm))
+    F.Near.LongShot = "a dead arm is mostly a leftover that does no harm";
   restOn(F, File, Dead.Arm);
   if (const uint32_t Before = File.Arms[Dead.Arm].Previous)
     F.Notes.push_back(
@@ -137,8 +156,10 @@ one, or a test for options that the build files never allow together usually
 stands where another condition was meant. Its code is never compiled, so it
 rots. Correct the condition, or delete the arm.
 
-It is only a note for an #else that no valid configuration needs, and for an arm
-such as `#if !USE_POOL` in a source file that is built only with USE_POOL=ON.
+A repeated #elif is a warning. The other kinds are mostly harmless leftovers, so
+they are notes unless a change brings them. An #else that no valid configuration
+needs is always a note, and so is an arm such as `#if !USE_POOL` in a source file
+that is built only with USE_POOL=ON.
 )",
     .Bad = R"(
 #if defined(USE_CUDA)

@@ -256,6 +256,7 @@ includes the generated one itself, but below the test, always gets a warning.
 #endif
 )",
     .Run = run,
+    .HoldsOutsideBuild = true,
     .Exemptions = {&ExpectsAbsence, &ForbidsMacro, &ChecksItsIncluder,
                    &UnincludedHeader, &StandaloneSource},
 });

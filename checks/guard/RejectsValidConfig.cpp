@@ -20,20 +20,25 @@ void checkReached(Context &C, IndexedBuild &Build, const ErrorDirective &S) {
                         "this #error rejects a valid configuration");
   if (S.Kind == ErrorDirectiveKind::Constraint)
     return C.drop(Rejects, StatesConstraint);
-  const auto Proof =
-      findEvidence(Build, Build.valid(), *S.File, [&](const Visit &V) {
-        return V.Claimed ? V.Arms[S.At->Arm] : Never;
-      });
+  auto Proof = findEvidence(Build, Build.valid(), *S.File, [&](const Visit &V) {
+    return V.Claimed ? V.Arms[S.At->Arm] : Never;
+  });
   if (!Proof || C.dropIfUncertain(Rejects, *Proof))
     return;
   if (Proof->Example.Exotic)
     return C.drop(Rejects, UnusualMachine);
   const bool BesideCode = S.Kind == ErrorDirectiveKind::BesideCode;
+  // An `#else` says what to do once all that works has been tried.
+  const bool IsLastResort = !BesideCode && Guard.Kind == tok::pp_else;
+  if (IsLastResort)
+    Proof->Caveat = "the #error may be the project's way to refuse the options";
   Finding &F =
       C.report(*Proof, {*S.File, BesideCode ? *S.At : Guard},
                (BesideCode ? "this #error stops a valid configuration "
                            : "this guard rejects a valid configuration ") +
                    Proof->phrase());
+  if (IsLastResort)
+    F.Shares = {"refusal of " + F.Build + " " + F.Condition};
   F.Notes.push_back(
       {S.File->place((BesideCode ? Guard : *S.At).Begin),
        BesideCode ? "its arm also holds code, which can never be compiled"
@@ -119,7 +124,8 @@ const Registration Registered({
 The build files accept the options, and then a source file refuses them. It is
 reported when the #error demands one macro that an option sets, or when its arm
 also holds code. Widen the guard, leave the file out of that configuration, or
-refuse the options in the build files.
+refuse the options in the build files. It is a warning if the #error is alone in
+an #else, since that may be how the project refuses them.
 
 Any other #error is read as a constraint: the configurations that reach it are
 not valid, and no check reports on them.

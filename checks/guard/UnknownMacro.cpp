@@ -1,5 +1,6 @@
 #include "checks/Context.h"
 #include "checks/Repairs.h"
+#include "model/build/Spelling.h"
 #include "model/index/suspects/MisspeltMacros.h"
 #include "model/index/suspects/Slips.h"
 
@@ -9,7 +10,8 @@ namespace {
 constexpr Exemption DefinedInText{
     "defined-in-text",
     "A comment, a document or a script has a `#define` or a `-D` for this very "
-    "name, so it is a switch that somebody sets."};
+    "name, or a comment in its file explains it, so it is a switch that "
+    "somebody sets."};
 constexpr Exemption BothSpellings{
     "both-spellings", "The same condition also tests the known spelling, which "
                       "is how code follows a rename in another project."};
@@ -18,9 +20,11 @@ constexpr Exemption MacroOfPackage{
                         "finds, and is more than a letter away from any known "
                         "macro, so that package's headers may define it."};
 constexpr Exemption SiblingName{
-    "sibling-name", "The name differs from a known macro only in a digit or in "
-                    "a word that makes sense by itself, as SM90 does from SM80 "
-                    "and SSE from SVE, so it names another thing."};
+    "sibling-name",
+    "The name differs from a known macro only in a digit or in "
+    "a word that makes sense by itself, as SM90 does from SM80 "
+    "and SSE from SVE, or in the letter that tells a family apart, as CGEMM "
+    "does from SGEMM and DGEMM. So it names another thing."};
 
 /// A build variable of this name, in a build that hands over only what it says.
 std::optional<std::pair<const IndexedBuild *, Place>>
@@ -62,21 +66,35 @@ void addWitness(Project &Subject, const SourceFile &File, const MacroTest &Test,
   }
 }
 
+/// A wrapper of a package may use that package's prefix for its own macros. One
+/// that only sets a few of the package's switches does not.
+bool isOwnPrefix(const Project &Subject, llvm::StringRef Prefix) {
+  constexpr size_t OneIn = 10;
+  const auto &Macros = Subject.Code.macros();
+  const size_t Count = llvm::count_if(Macros, [&](const auto &Own) {
+    return Own.first->getName().starts_with_insensitive(Prefix);
+  });
+  return Count > 0 && Count * OneIn >= Macros.size();
+}
+
 bool beginsWithPackage(const Project &Subject, const SourceFile &File,
                        llvm::StringRef Word) {
   return llvm::any_of(Subject.Builds, [&](const auto &Build) {
-    return Build->Index.claims(&File) &&
+    return (Build->Index.claims(&File) || !Subject.isClaimed(File)) &&
            llvm::any_of(Build->Model.Dependencies, [&](const Dependency &D) {
-             const auto HasPrefix = [&](llvm::StringRef Macro) {
-               return Macro.starts_with_insensitive(D.Name + "_");
-             };
-             // A wrapper of a package may use the same prefix for its own
-             // macros.
-             return HasPrefix(Word) &&
-                    llvm::none_of(Subject.Code.macros(), [&](const auto &Own) {
-                      return HasPrefix(Own.first->getName());
-                    });
+             return Word.starts_with_insensitive(D.Name + "_") &&
+                    !isOwnPrefix(Subject, D.Name + "_");
            });
+  });
+}
+
+/// As a comment such as `USE_THREADS: use several threads` does.
+bool isExplainedIn(const SourceFile &File, llvm::StringRef Word) {
+  return llvm::any_of(placesOf(File.Text, Word), [&](size_t At) {
+    const auto Offset = static_cast<uint32_t>(At);
+    return !leadUpTo(File.Text, At).contains('#') &&
+           File.Text.substr(At + Word.size()).ltrim(" \t").starts_with(":") &&
+           File.token(File.positionAt(Offset)).Offset != Offset;
   });
 }
 
@@ -91,7 +109,12 @@ const Exemption *whyIntended(const Project &Subject, Dictionary &Known,
   if ((!Meant || !isOneEditApart(Test.At.text(), Meant->Word)) &&
       beginsWithPackage(Subject, File, Test.At.text()))
     return &MacroOfPackage;
-  return Known.isDefinedInText(Test.At.text()) ? &DefinedInText : nullptr;
+  if (Meant && Known.isOfFamily(Test.At.text(), *Meant))
+    return &SiblingName;
+  return Known.isDefinedInText(Test.At.text()) ||
+                 isExplainedIn(File, Test.At.text())
+             ? &DefinedInText
+             : nullptr;
 }
 
 Suspect suspectOf(const SourceFile &File, const MacroTest &Test,
@@ -140,6 +163,7 @@ void run(Context &C) {
         F.Build = Variable->first->Model.File;
         F.Notes.push_back({Variable->second, "set here"});
       }
+      F.Shares = {"unknown " + Word.str(), Meant ? FewFindings : 1};
       addWitness(C.Subject, *File, Test, Meant, F);
       if (Meant)
         F.Fix = replaceTokens(*File, Test.At, Test.At, Meant->Word);

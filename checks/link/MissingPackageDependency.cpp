@@ -52,6 +52,7 @@ void run(Context &C) {
                        "; add find_dependency(" + I.Package + ")");
       // Each package is a finding of its own on the one line.
       F.Subject = I.Package;
+      F.Shares = {"searches of " + I.Config.File, FewFindings};
       F.Notes.push_back(
           {I.Where, "it is exported with that link" +
                         (F.Condition == "always" ? "" : " if " + F.Condition)});

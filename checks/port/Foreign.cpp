@@ -1,6 +1,7 @@
 #include "checks/port/Foreign.h"
 
 #include "model/build/Unread.h"
+#include "model/verify/Render.h"
 
 namespace everyflag {
 
@@ -84,7 +85,9 @@ void verifyForeignNames(
           foreignSuspect(File, M), *Proof,
           undeclaredName(C.Subject.names(), {File, M}),
           [&M, Report](Evidence Shown, const Answer &) {
-            Shown.doubtUnreadHeaders(M.At->text());
+            Shown.doubtHeaders(unreadHeaders(Shown.Build->Index, *Shown.Unit,
+                                             Shown.Example.Values),
+                               M.At->text());
             Report(M, std::move(Shown));
           },
           causeOf(&File));

@@ -82,6 +82,11 @@ void report(Context &C, const SourceFile &File, const VersionedUse &Use,
   restOn(F, File, Use.Arm);
   for (const MacroSite &Site : Use.Through)
     addNote(F, Site.File->place(Site.At->Begin), "through this macro");
+  // Of what was not read, the use needs at most the choice of its back end.
+  F.Near.LongShot.clear();
+  // Whoever moves has to change each use.
+  if (!Moves)
+    F.Shares = {"removal of " + spellingOf(Row), FewFindings};
   if (!Use.Through.empty())
     F.Subject = Row.Name;
   if (Better && !Moves)
@@ -219,6 +224,8 @@ void checkFlags(Context &C, IndexedBuild &Build) {
                       describeLack(*Row, false) + ", and nvcc is given it " +
                           Proof.phrase());
     First->Subject = Row->Name;
+    if (C.MovesTo.empty())
+      First->Shares = {"removed flags"};
   }
 }
 
@@ -298,6 +305,7 @@ cudaDeviceGetAttribute(&clock, cudaDevAttrMemoryClockRate, device);
     .Run = run,
     .AsksClang = true,
     .Sees = Directness::RemovedName,
+    .HoldsOutsideBuild = true,
     .Exemptions = {&OtherVersionTest, &NoSdkHeader, &OwnCopy},
 });
 

@@ -187,7 +187,9 @@ private:
       const bool IsBare = !IsMember && Choice.Close <= Choice.Open + 1;
       if (!IsBare && !From.UsesOuter && From.Variables.empty())
         continue;
-      if (In.Extent.Class && (IsBare || From.UsesOuter || In.isConstructor()))
+      // An object that goes through several devices has none of its own.
+      if (In.Extent.Class && !Varies &&
+          (IsBare || From.UsesOuter || In.isConstructor()))
         Keep(classOf(In));
       for (const Declaration *Variable : From.Variables)
         if (const auto Key = familyOf(In, *Variable))

@@ -60,6 +60,17 @@ bool isNeverRead(const Script &Function, const std::string &Variable) {
   return Count == 1 && llvm::StringRef(Variable).contains('@');
 }
 
+/// As `if (before != None)` does, which skips the restoring only where nothing
+/// was saved. The replay cannot tell that a device's number is never `None`.
+bool testsSaved(const Script &Function, const std::string &Variable) {
+  bool Found = false;
+  forEachStep(Function.Body, [&](const Step &S) {
+    Found |= S.Is == Step::Branch && !S.Operands.empty() &&
+             mentions(S.Operands.front(), Variable) > 0;
+  });
+  return Found;
+}
+
 } // namespace
 
 std::vector<Restoration> findRestorations(const Program &Code,
@@ -77,6 +88,10 @@ std::vector<Restoration> findRestorations(const Program &Code,
                     });
     for (const Path &End : Ends) {
       if (End.HasFailed || End.Known.areSame(End.Device, EntryDevice.str()))
+        continue;
+      if (Seen.PutsBack.Line != 0 &&
+          (End.State != Path::Returned || Seen.PutsBack < End.LeftAt) &&
+          testsSaved(Function, Observer.Saved))
         continue;
       Seen.Restores = false;
       EVERYFLAG_INVARIANT(!End.OnlySelected || End.SelectedBy,

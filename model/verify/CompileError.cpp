@@ -106,6 +106,9 @@ static ErrorKind kindOf(const clang::Diagnostic &Info) {
   case diag::err_redefinition_of_enumerator:
   case diag::err_redefinition_of_label:
     return ErrorKind::Redeclared;
+  // The parser says this, but only because a lookup has failed.
+  case diag::err_explicit_spec_non_template:
+    return ErrorKind::Other;
   case diag::err_extraneous_closing_brace:
     return ErrorKind::UnbalancedBrace;
   case diag::err_expected:

@@ -99,7 +99,7 @@ def compare(binary: str, project: Project, folder: Path, seen: Counter[str]) -> 
             seen["dead arms"] += 1
         elif finding["check"] == "unused-in-branch" and name_in(finding) in truth.unused:
             seen["unused names"] += 1
-        else:
+        elif finding["check"] != "compile-error" or name_in(finding) not in truth.broken:
             problems.append(f"false {finding['check']} at {where}")
     seen["configurations"] += truth.valid
     seen["broken names"] += len(reported)

@@ -2,7 +2,6 @@
 
 #include "checks/Context.h"
 #include "checks/Plausibility.h"
-#include "checks/Triage.h"
 #include "model/packages/Releases.h"
 #include "model/support/ResultCache.h"
 #include "tool/JsonText.h"
@@ -71,7 +70,7 @@ static Coverage coverageOf(Project &Subject, const CheckResults &Done) {
 }
 
 static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
-                      bool WithNotes, bool OnlySources, bool OfChange,
+                      bool WithNotes, bool OnlySources, Scrutiny Asked,
                       const Place &Watched) {
   Report Result;
   Result.Dismissed = std::move(Done.Dismissed);
@@ -85,14 +84,9 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
       Result.Dismissed.insert(
           {F.Check, "found that " + F.Message, outcomeOf(Why)});
   };
-  std::vector<Finding> Findings = triage(
-      {Done.Findings.begin(), Done.Findings.end()}, Space.Files, Dropped);
-  mergeBackEndClashes(Findings, Dropped);
-  // What a change brings is news to CI too.
-  if (!OfChange) {
-    dropMisreadings(Findings, Dropped);
-    llvm::append_range(Done.Skipped, doubtFloods(Findings));
-  }
+  std::vector<Finding> Findings(Done.Findings.begin(), Done.Findings.end());
+  llvm::append_range(Done.Skipped,
+                     weigh(Findings, Space.Files, Asked, Dropped));
   llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
     return A.Where < B.Where;
   });
@@ -216,7 +210,10 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
   Steps.begin("report");
   Report Result =
       collect(Space, Subject, std::move(Done), Args.Pedantic, OnlySources,
-              Args.Staged || !Args.Since.empty(), More.Watched);
+              Args.Staged || !Args.Since.empty() ? Scrutiny::Change
+              : Args.Deep                        ? Scrutiny::Deep
+                                                 : Scrutiny::Plain,
+              More.Watched);
   if (Args.Verify) {
     Steps.begin("build the witnesses");
     if (llvm::Error Problem =

@@ -19,13 +19,15 @@ inline auto fieldsOf(Invocation &I) {
 }
 inline auto fieldsOf(Standing &S) {
   return std::tie(S.Distance, S.SeenIn, S.OnlyInDefaults, S.BackEnds,
-                  S.BackEndOption, S.NeedsOnlyOptions);
+                  S.NeedsUntriedFlags, S.IsOutsideBuild, S.LongShot,
+                  S.NeedsOnlyOptions);
 }
+inline auto fieldsOf(SharedCause &C) { return std::tie(C.Key, C.ShownApart); }
 inline auto fieldsOf(Finding &F) {
   return std::tie(F.Check, F.Level, F.Because, F.Doubt, F.Where, F.Length,
                   F.Message, F.Notes, F.Fix, F.Build, F.Condition, F.Witness,
                   F.Reproduce, F.Near, F.RestsOn, F.Subject, F.Anchor, F.Covers,
-                  F.Alongside);
+                  F.Alongside, F.Shares);
 }
 inline auto fieldsOf(FindingKey &M) {
   return std::tie(M.File, M.Check, M.Subject, M.Code);

@@ -2,6 +2,7 @@
 
 #include "checks/Check.h"
 #include "tool/Paths.h"
+#include "tool/Terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -38,29 +39,36 @@ void Report::putLikeliestFirst() {
 }
 
 void Report::mergeRepeats() {
-  constexpr size_t Few = 3;
-  using Cause = std::tuple<std::string, Severity, std::string, std::string>;
-  const auto CauseOf = [](const Finding &F) {
-    return Cause(F.Check, F.Level, F.Build, F.Condition);
-  };
-  std::map<Cause, std::vector<Place>> Places;
-  for (const Finding &F : Findings)
-    if (F.Level != Severity::Note && StringRef(F.Condition).contains("&&") &&
-        checkWithId(F.Check).findsBuildFailures())
-      Places[CauseOf(F)].push_back(F.Where);
-  std::set<Cause> Kept;
-  llvm::erase_if(Findings, [&](Reported &F) {
-    const std::vector<Place> &All = Places[CauseOf(F)];
-    if (All.size() <= Few)
-      return false;
-    if (!Kept.insert(CauseOf(F)).second)
-      return true;
-    F.Message += "; " + std::to_string(All.size() - 1) +
-                 " more places fail with that combination";
-    for (const Place &Other : llvm::drop_begin(All))
-      F.Notes.push_back({Other, "this fails with it too"});
-    return false;
-  });
+  std::map<std::string, std::vector<Reported *>> ByCause;
+  for (Reported &F : Findings)
+    if (F.Level != Severity::Note && !F.Shares.Key.empty())
+      ByCause[F.Shares.Key].push_back(&F);
+  std::set<const Reported *> Merged;
+  for (std::vector<Reported *> &All : llvm::make_second_range(ByCause)) {
+    if (All.size() <= All.front()->Shares.ShownApart)
+      continue;
+    llvm::stable_sort(All, [](const Reported *A, const Reported *B) {
+      return A->Level > B->Level;
+    });
+    Reported &First = *All.front();
+    for (const Reported *Other : llvm::drop_begin(All)) {
+      First.Notes.push_back(
+          {Other->Where, Other->Message == First.Message
+                             ? "the same here"
+                             : "also, " + StringRef(Other->Message)
+                                              .split(" when building")
+                                              .first.split(';')
+                                              .first.str()});
+      Merged.insert(Other);
+    }
+    First.Message +=
+        "; the same cause shows in " + counted(All.size() - 1, "more place");
+  }
+  std::vector<Reported> Kept;
+  for (Reported &F : Findings)
+    if (!Merged.contains(&F))
+      Kept.push_back(std::move(F));
+  Findings = std::move(Kept);
 }
 
 Coverage &Coverage::operator+=(const Coverage &Other) {

@@ -65,8 +65,8 @@ struct Report {
   /// Errors before warnings, and then by the distance from a trusted
   /// configuration. Those of one check with one witness stay together.
   void putLikeliestFirst();
-  /// Where one combination of options fails a check in many places, keeps the
-  /// first and names the others in its notes.
+  /// Of the findings that share a cause, keeps the first of the most severe,
+  /// and names the others in its notes.
   void mergeRepeats();
   void append(Report Other);
   /// Whether a finding is at least as severe as \p Least.

@@ -44,10 +44,14 @@ static void printFinding(raw_ostream &Out, const Reported &F) {
   printHeading(Out, F.Where, F.Level, F.Message);
   Out << " [" << F.Check << "]\n";
   printExcerpt(Out, F);
-  for (const Remark &Note : F.Notes) {
+  constexpr size_t MaxNotes = 8;
+  for (const Remark &Note : llvm::ArrayRef(F.Notes).take_front(MaxNotes)) {
     printHeading(Out, Note.Where, Severity::Note, Note.Message);
     Out << '\n';
   }
+  if (F.Notes.size() > MaxNotes)
+    Out << "  and " << F.Notes.size() - MaxNotes
+        << " more, which --pedantic lists\n";
   if (!F.Command.empty())
     Out << "  reproduce: " << printable(F.Command) << '\n';
   if (F.Tried != Trial::None)
@@ -94,8 +98,8 @@ static void printNextSteps(const Report &R, raw_ostream &Out) {
 
 /// Each limit that was reached is listed, however many other entries there are.
 static void printUnchecked(const Report &R, bool Everything, raw_ostream &Out) {
-  constexpr size_t Few = 5;
-  const bool ListsAll = Everything || R.Skipped.size() <= Few;
+  constexpr size_t Enough = 5;
+  const bool ListsAll = Everything || R.Skipped.size() <= Enough;
   std::vector<Unchecked> Listed = ListsAll ? R.Skipped : R.limitsReached();
   // A gap in a build file bears on more than one in a source does.
   std::vector<Unchecked> Rest;
@@ -105,13 +109,13 @@ static void printUnchecked(const Report &R, bool Everything, raw_ostream &Out) {
     return fileTypeOf(U.Where.File) == FileType::Other;
   });
   const size_t Others = Rest.size();
-  llvm::append_range(Listed, llvm::ArrayRef(Rest).take_front(Few));
+  llvm::append_range(Listed, llvm::ArrayRef(Rest).take_front(Enough));
   if (!Listed.empty())
     Out << "unchecked:\n";
   for (const Unchecked &U : Listed)
     Out << "  " << printable(shown(U.Where) + ": " + U.text()) << '\n';
-  if (Others > Few)
-    Out << "  and " << Others - Few << " more, which --pedantic lists\n";
+  if (Others > Enough)
+    Out << "  and " << Others - Enough << " more, which --pedantic lists\n";
 }
 
 void printText(const Report &R, TextStyle Style, raw_ostream &Out) {

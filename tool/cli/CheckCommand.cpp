@@ -90,7 +90,7 @@ public:
       Hide(*Found);
     }
     // Only now, so that an accepted finding stands for no new one.
-    if (!Compares && !Args.Pedantic)
+    if (!Args.Pedantic)
       Found->mergeRepeats();
     const unsigned Least =
         Args.MinChecked.value_or(Space.Saved.MinChecked.value_or(0));

@@ -123,6 +123,20 @@ const Dictionary::Entry *Dictionary::sibling(StringRef Word) const {
   return nullptr;
 }
 
+bool Dictionary::isOfFamily(StringRef Word, const Entry &Near) const {
+  const auto DiffersAt = [&](StringRef Other) -> std::optional<size_t> {
+    if (Other.size() != Word.size())
+      return std::nullopt;
+    const size_t At = std::ranges::mismatch(Word, Other).in1 - Word.begin();
+    return Word.substr(At + 1) == Other.substr(At + 1) ? std::optional(At)
+                                                       : std::nullopt;
+  };
+  const std::optional<size_t> Letter = DiffersAt(Near.Word);
+  return Letter && llvm::any_of(Entries, [&](const auto &Known) {
+           return &Known.second != &Near && DiffersAt(Known.first) == Letter;
+         });
+}
+
 const Dictionary::Entry *Dictionary::withOwnPrefix(StringRef Word) const {
   constexpr size_t MinLength = 4, MinTests = 3;
   const auto [Prefix, Rest] = Word.split('_');

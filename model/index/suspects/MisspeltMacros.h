@@ -31,6 +31,9 @@ public:
   /// For a \p Word that is no slip, a macro of the project that is only one
   /// letter or digit away, as `ARCH_SM80` is from `ARCH_SM90`.
   const Entry *sibling(llvm::StringRef Word) const;
+  /// Whether \p Near and another macro both differ from \p Word in the same
+  /// letter, as `HAS_SGEMM` and `HAS_DGEMM` do from `HAS_CGEMM`.
+  bool isOfFamily(llvm::StringRef Word, const Entry &Near) const;
 
 private:
   bool isSlip(llvm::StringRef Word, const Entry &Meant) const;
