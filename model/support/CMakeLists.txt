@@ -4,6 +4,7 @@ add_library(everyflag_support STATIC
   Installation.cpp
   Limits.cpp
   ResultCache.cpp
+  StandardHeaders.cpp
   Tree.cpp
   Workers.cpp
 )

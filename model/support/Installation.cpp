@@ -1,6 +1,8 @@
 #include "model/support/Installation.h"
 
 #include "model/support/FilePaths.h"
+#include "model/support/StandardHeaders.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -24,7 +26,8 @@ const std::string &programIdentity() {
     return (programFile() + " " EVERYFLAG_VERSION " " +
             llvm::Twine(Status.getSize()) + " " +
             llvm::Twine(
-                Status.getLastModificationTime().time_since_epoch().count()))
+                Status.getLastModificationTime().time_since_epoch().count()) +
+            " " + llvm::join(standardHeaders().flags(), " "))
         .str();
   }();
   return Text;

@@ -7,9 +7,11 @@
 
 namespace everyflag {
 
-/// Has the simulator, and Clang's own headers under `clang`.
+/// Has the simulator, Clang's own headers under `clang`, and in a release the
+/// standard headers under `headers`.
 const std::string &libraryFolder();
-/// Differs between any two builds of the program.
+/// Differs between any two builds of the program, and between any two sets of
+/// standard headers that it parses with.
 const std::string &programIdentity();
 
 } // namespace everyflag

@@ -1,6 +1,7 @@
 #include "model/verify/Parse.h"
 
 #include "model/support/Installation.h"
+#include "model/support/StandardHeaders.h"
 #include "model/support/Tree.h"
 #include "model/verify/ast/NameUses.h"
 #include "model/verify/ast/StandInTypes.h"
@@ -185,7 +186,7 @@ public:
     const auto Has = [&](StringRef Folder) { return isWithin(Folder, File); };
     // The project's own files are there only as the input has them.
     if ((Has(Input.Root) && llvm::none_of(Input.ThirdParty, Has) &&
-         !Has(libraryFolder())) ||
+         !Has(libraryFolder()) && !standardHeaders().contains(File)) ||
         (!Folders.empty() && llvm::none_of(Folders, Has)))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     return ProxyFileSystem::openFileForRead(Path);
@@ -235,6 +236,7 @@ void run(const ParseInput &Input, StringRef Preamble,
                                    "-fno-caret-diagnostics",
                                    "-resource-dir",
                                    libraryFolder() + "/clang"};
+  llvm::append_range(Command, standardHeaders().flags());
   for (const std::string &Warning : Input.FatalWarnings)
     Command.push_back("-W" + Warning);
   if (Input.FatalWarnings.empty() || !Input.WithWarnings)

@@ -2,6 +2,7 @@
 
 #include "model/packages/Declarations.h"
 #include "model/support/Installation.h"
+#include "model/support/StandardHeaders.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -33,6 +34,7 @@ static ParseInput sourceFor(const std::vector<std::string> &Language) {
 
 static Cache::Entry loadOrCompile(const Cache &Kept, const ParseInput &Source) {
   const std::string Key = clang::getClangFullVersion() + libraryFolder() +
+                          llvm::join(standardHeaders().flags(), " ") +
                           llvm::join(Source.Language, " ") +
                           Source.Files.at(Source.Main);
   if (auto Old = Kept.load(Key); Old && isCurrent(Old->Bytes, Source))
