@@ -3,6 +3,7 @@ add_executable(everyflag
   LimitChoices.cpp
   EditedDisk.cpp
   Main.cpp
+  Overwrite.cpp
   Paths.cpp
   SettingsFile.cpp
   Terminal.cpp

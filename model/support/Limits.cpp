@@ -83,6 +83,8 @@ static constexpr std::array Rows{
     LimitRow{Limit::CheckWarnings, "check-warnings", 30,
              "warnings of one check, past which they are all taken for a "
              "misreading"},
+    LimitRow{Limit::AcceptedUses, "accepted-uses", 16,
+             "uses in the baseline that are passed over to get to a new one"},
 };
 
 static uint64_t &valueOf(Limit Id) {

@@ -52,6 +52,7 @@ enum class Limit : uint8_t {
   MacroNames,
   SolverConflicts,
   CheckWarnings,
+  AcceptedUses,
 };
 
 struct LimitRow {

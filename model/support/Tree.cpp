@@ -13,6 +13,9 @@ namespace path = llvm::sys::path;
 
 namespace everyflag {
 
+/// Ends a consulted path that stands for the list of a folder's sources.
+static constexpr llvm::StringLiteral ListingMark = "/*";
+
 Tree::Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
            std::string Root)
     : Disk(std::move(Disk)), Root(std::move(Root)) {
@@ -20,9 +23,12 @@ Tree::Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
   listCiFiles();
   llvm::sort(Files);
   llvm::sort(Folders);
+  llvm::sort(Unreachable);
   // The sum does not depend on the order in which the disk lists them.
   for (const StringRef Path : Unlisted.keys())
     Shape += llvm::xxh3_64bits(Path);
+  for (const Unchecked &U : Unreachable)
+    Shape += llvm::xxh3_64bits(U.Where.File + U.Reason);
   Shape ^= llvm::xxh3_64bits(llvm::join(Files, "\n") + "\n\n" +
                              llvm::join(Folders, "\n") + "\n\n" +
                              llvm::join(CiFiles, "\n"));
@@ -35,16 +41,32 @@ Tree::Tree(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk,
 
 Tree::~Tree() = default;
 
-void Tree::list(const std::string &Folder) {
+bool Tree::holdsOnlyOutput(const std::string &Folder) const {
   // After `cmake .`, the folders of the sources hold the build too.
-  const auto HoldsOnlyOutput = [&] {
-    return !Disk->exists(Folder + "/CMakeLists.txt") &&
-           (Disk->exists(Folder + "/CMakeCache.txt") ||
-            (Disk->exists(Folder + "/CMakeFiles") &&
-             !Disk->exists(Root + "/CMakeCache.txt")));
-  };
-  if (Folder != Root &&
-      (HoldsOnlyOutput() || Disk->exists(Folder + "/pyvenv.cfg"))) {
+  return Disk->exists(Folder + "/pyvenv.cfg") ||
+         Disk->exists(Folder + "/conda-meta") ||
+         (!Disk->exists(Folder + "/CMakeLists.txt") &&
+          (Disk->exists(Folder + "/CMakeCache.txt") ||
+           (Disk->exists(Folder + "/CMakeFiles") &&
+            !Disk->exists(Root + "/CMakeCache.txt"))));
+}
+
+/// \p Link leads to no file in the tree.
+void Tree::noteBrokenLink(const std::string &Link) {
+  const auto Target = Disk->status(Link);
+  llvm::SmallString<256> Real;
+  if (!Target && fileTypeOf(Link) != FileType::Other)
+    Unreachable.push_back(
+        {{Link}, "this link leads nowhere: " + Target.getError().message()});
+  else if (Target && !Disk->getRealPath(Link, Real) && !isWithin(Root, Real) &&
+           (Target->isDirectory() ? !holdsOnlyOutput(Link)
+                                  : fileTypeOf(Link) != FileType::Other))
+    Unreachable.push_back(
+        {{Link}, "this link leads out of the project, so it is not followed"});
+}
+
+void Tree::list(const std::string &Folder) {
+  if (Folder != Root && holdsOnlyOutput(Folder)) {
     Unlisted.insert(Folder);
     return;
   }
@@ -64,7 +86,36 @@ void Tree::list(const std::string &Folder) {
     else if (It->type() == llvm::sys::fs::file_type::regular_file ||
              !locate(It->path()).empty())
       Files.push_back(It->path().str());
+    else if (It->type() == llvm::sys::fs::file_type::symlink_file)
+      noteBrokenLink(It->path().str());
   }
+  if (Error)
+    Unreachable.push_back(
+        {{Folder}, "this folder cannot be listed: " + Error.message()});
+}
+
+bool Tree::isUnlisted(StringRef Path) const {
+  for (; Path.size() > Root.size(); Path = path::parent_path(Path))
+    if (Unlisted.contains(Path))
+      return true;
+  return false;
+}
+
+std::vector<std::string> Tree::sourcesBelow(StringRef Folder) const {
+  std::vector<std::string> Found;
+  llvm::SmallString<256> Real;
+  if (Disk->getRealPath(Folder, Real) || !isWithin(Root, Real))
+    return Found;
+  std::error_code Error;
+  for (llvm::vfs::recursive_directory_iterator It(*Disk, Folder, Error), End;
+       It != End; It.increment(Error)) {
+    if (path::filename(It->path()) == "CMakeFiles")
+      It.no_push();
+    else if (fileTypeOf(It->path()) != FileType::Other)
+      Found.push_back(It->path().str());
+  }
+  llvm::sort(Found);
+  return Found;
 }
 
 void Tree::listCiFiles() {
@@ -94,10 +145,8 @@ StringRef Tree::locate(StringRef Path) {
   llvm::SmallString<256> Real;
   if (New && isWithin(Root, Path)) {
     // The list of files says nothing of what is there.
-    for (StringRef Above = Path; Above.size() > Root.size();
-         Above = path::parent_path(Above))
-      if (Unlisted.contains(Above))
-        Consulted.insert(Path);
+    if (isUnlisted(Path))
+      Consulted.insert(Path);
     const auto Status = Disk->status(Path);
     if (Status && Status->isRegularFile() && !Disk->getRealPath(Path, Real) &&
         isWithin(Root, Real))
@@ -141,7 +190,10 @@ llvm::Expected<StringRef> Tree::textOf(StringRef Path) {
     Buffer = std::move(*Opened);
   }
   StringRef Text = Buffer->getBuffer();
-  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+  // With no mark, it would read as a source that has no directive.
+  if (llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}) ||
+      (Text.take_front(2).count('\0') == 1 &&
+       fileTypeOf(Real) != FileType::Other))
     return llvm::createStringError("the file is UTF-16; save it as UTF-8");
   if (Text.rtrim('\n').contains('\r') && !Text.rtrim('\n').contains('\n') &&
       Text.count('\r') > 1)
@@ -156,6 +208,8 @@ std::vector<std::string> Tree::consulted() const {
 }
 
 uint64_t Tree::stateOf(StringRef Path) {
+  if (Path.consume_back(ListingMark))
+    return llvm::xxh3_64bits(llvm::join(sourcesBelow(Path), "\n"));
   auto Text = textOf(Path);
   return llvm::xxh3_64bits(locate(Path)) + isFolder(Path) +
          (Text ? llvm::xxh3_64bits(*Text)
@@ -176,8 +230,15 @@ std::vector<std::string> Tree::glob(StringRef Pattern, bool Recursive) const {
       return {};
     Parts.push_back(std::move(*Glob));
   }
+  // A build that names a link, or a folder that CMake was run in, has sources
+  // there.
+  const bool Apart = isUnlisted(Fixed.drop_back());
+  const std::vector<std::string> Found =
+      Apart ? sourcesBelow(Fixed.drop_back()) : std::vector<std::string>();
+  if (Apart)
+    Consulted.insert((Fixed.drop_back() + ListingMark).str());
   std::vector<std::string> Matches;
-  for (const auto *Listing : {&Files, &Folders}) {
+  for (const auto *Listing : {Apart ? &Found : &Files, &Folders}) {
     for (auto It = llvm::lower_bound(*Listing, Fixed);
          It != Listing->end() && StringRef(*It).starts_with(Fixed); ++It) {
       llvm::SmallVector<StringRef> Names;

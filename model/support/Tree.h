@@ -4,7 +4,7 @@
 #define EVERYFLAG_MODEL_SUPPORT_TREE_H
 
 #include "model/support/FilePaths.h"
-#include "model/support/Limits.h"
+#include "model/support/Place.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -34,6 +34,10 @@ public:
   /// folders as .github. Sorted.
   const std::vector<std::string> &ciFiles() const { return CiFiles; }
 
+  /// The folders that could not be listed, and the links that lead out of the
+  /// tree to a folder or in place of a source. Sorted.
+  const std::vector<Unchecked> &unreachable() const { return Unreachable; }
+
   /// The file's one name, with links resolved; empty if there is no such file
   /// in the tree.
   llvm::StringRef locate(llvm::StringRef Path);
@@ -45,7 +49,8 @@ public:
   std::optional<Limit> limitOn(llvm::StringRef Path);
 
   /// Files and folders that match. `*` stops at a slash; if \p Recursive, the
-  /// last component is matched in all folders below.
+  /// last component is matched in all folders below. If the pattern names a
+  /// folder that is not listed, it matches the sources there.
   std::vector<std::string> glob(llvm::StringRef Pattern, bool Recursive) const;
 
   /// Whether this is other people's code: a submodule, in a folder with a name
@@ -70,6 +75,11 @@ public:
 private:
   void list(const std::string &Folder);
   void listCiFiles();
+  bool holdsOnlyOutput(const std::string &Folder) const;
+  void noteBrokenLink(const std::string &Link);
+  bool isUnlisted(llvm::StringRef Path) const;
+  /// Sorted. There are none if a link leads \p Folder out of the tree.
+  std::vector<std::string> sourcesBelow(llvm::StringRef Folder) const;
   llvm::Expected<llvm::StringRef> textOf(llvm::StringRef Path);
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
@@ -77,7 +87,9 @@ private:
   std::vector<std::string> Files, Folders, CiFiles, Submodules;
   /// Hidden entries, links and build folders.
   llvm::StringSet<> Unlisted;
-  llvm::StringSet<> Consulted, Marked;
+  std::vector<Unchecked> Unreachable;
+  mutable llvm::StringSet<> Consulted;
+  llvm::StringSet<> Marked;
   uint64_t Shape = 0;
   llvm::StringMap<std::string> Located;
   llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> Buffers;

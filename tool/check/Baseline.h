@@ -3,8 +3,7 @@
 #ifndef EVERYFLAG_TOOL_CHECK_BASELINE_H
 #define EVERYFLAG_TOOL_CHECK_BASELINE_H
 
-#include "tool/Workspace.h"
-#include "tool/check/Report.h"
+#include "tool/check/AcceptedUses.h"
 
 namespace everyflag {
 
@@ -22,8 +21,13 @@ public:
   /// entries that are left.
   void apply(Report &R, Covered WasSought) const;
   /// Replaces the entries that the run sought by its errors and warnings.
-  void renew(const Report &R, Covered WasSought);
+  void renew(Workspace &Space, const Report &R, Covered WasSought);
+  /// The findings of \p R that apply() would hide, and that stand for several
+  /// places.
+  std::vector<HiddenFinding> hiddenWithUses(const Report &R,
+                                            Covered WasSought) const;
   llvm::Error save() const;
+  const std::string &file() const { return File; }
   size_t size() const { return Entries.size(); }
 
 private:
@@ -31,10 +35,15 @@ private:
     FindingKey Known;
     /// For people.
     std::string Message;
+    AcceptedUses Uses;
+
+    /// \p F has this entry's key.
+    bool hides(const Reported &F, Covered WasSought) const;
     auto operator<=>(const Entry &) const = default;
   };
   /// For each finding, the index of its entry, if it has one.
-  std::vector<std::optional<size_t>> match(const Report &R) const;
+  std::vector<std::optional<size_t>> match(const Report &R,
+                                           Covered WasSought) const;
 
   std::string File;
   std::vector<Entry> Entries;

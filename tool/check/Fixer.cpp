@@ -1,6 +1,7 @@
 #include "tool/check/Fixer.h"
 
 #include "matrix/run/Process.h"
+#include "tool/Overwrite.h"
 #include "llvm/Support/FileSystem.h"
 
 using llvm::StringRef;
@@ -150,7 +151,7 @@ llvm::Error writeFixes(const Texts &Original, const Texts &Edited) {
                                      " is read-only, so nothing is fixed");
   }
   for (const auto &[File, Text] : Edited)
-    if (llvm::Error Problem = writeFile(File, Text))
+    if (llvm::Error Problem = overwrite(File, Text))
       return Problem;
   return llvm::Error::success();
 }

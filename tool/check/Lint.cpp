@@ -5,6 +5,7 @@
 #include "model/packages/Releases.h"
 #include "model/support/ResultCache.h"
 #include "tool/JsonText.h"
+#include "tool/check/Gate.h"
 #include "tool/check/RealBuilds.h"
 #include "tool/check/Records.h"
 #include "llvm/Support/FileSystem.h"
@@ -113,6 +114,7 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
                 [&](const Unchecked &U) { return IsAsked(U.Where); });
   Result.Skipped.assign(Skipped.begin(), Skipped.end());
   Result.Done = coverageOf(Subject, Done);
+  countUnread(Space, Subject, Result);
   return Result;
 }
 

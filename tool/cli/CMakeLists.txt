@@ -3,6 +3,7 @@ target_sources(everyflag PRIVATE
   ExplainCommand.cpp
   Hook.cpp
   InitCommand.cpp
+  InitTexts.cpp
   Manual.cpp
   MatrixCommand.cpp
   MergeCommand.cpp

@@ -1,7 +1,9 @@
 #include "checks/Check.h"
+#include "tool/Overwrite.h"
 #include "tool/check/Baseline.h"
 #include "tool/check/Comparison.h"
 #include "tool/check/Fixer.h"
+#include "tool/check/Gate.h"
 #include "tool/cli/Hook.h"
 
 using llvm::StringRef;
@@ -77,9 +79,15 @@ public:
     };
     const auto Hide = [&](Report &R) { Accepted->apply(R, WasSought); };
     if (!Args.WriteBaseline.empty()) {
-      Accepted->renew(*Found, WasSought);
+      Accepted->renew(Space, *Found, WasSought);
       Renewed = *Accepted;
     }
+    auto NewUses =
+        Compares ? Report()
+                 : checkNewUses(Lint, Space, Args,
+                                Accepted->hiddenWithUses(*Found, WasSought));
+    if (!NewUses)
+      return NewUses.takeError();
     if (Args.Fix || Args.Diff) {
       Fixer Mend(Lint, Space, Args, Hide);
       if (llvm::Error Problem = Mend.run(std::move(*Found)).moveInto(*Found))
@@ -89,27 +97,17 @@ public:
     } else {
       Hide(*Found);
     }
+    llvm::erase_if(NewUses->Findings, [&](const Reported &New) {
+      return llvm::any_of(Found->Findings, [&](const Reported &F) {
+        return F.Where == New.Where;
+      });
+    });
+    Found->append(std::move(*NewUses));
     // Only now, so that an accepted finding stands for no new one.
     if (!Args.Pedantic)
       Found->mergeRepeats();
-    const unsigned Least =
-        Args.MinChecked.value_or(Space.Saved.MinChecked.value_or(0));
-    if (const Coverage &Done = Found->Done;
-        Done.settledArms() * 100 < Done.TotalArms * Least)
-      Shortfall = "only " +
-                  std::to_string(Done.settledArms() * 100 / Done.TotalArms) +
-                  "% of the arms are checked, and " + std::to_string(Least) +
-                  "% are required; --pedantic lists what was not read or is "
-                  "left open";
-    if (Least > 0 && !Compares &&
-        (Checks->empty() ||
-         llvm::none_of(Space.Files.files(), [&](StringRef File) {
-           return fileTypeOf(File) != FileType::Other && Space.isWanted(File);
-         })))
-      Shortfall = std::string(Checks->empty() ? "all checks are turned off"
-                                              : "all sources are excluded") +
-                  ", and " + std::to_string(Least) +
-                  "% of the arms have to be checked";
+    if (Shortfall.empty() && !(Compares && Both.Edit.empty()))
+      Shortfall = shortfallOf(Space, Args, Found->Done, !Checks->empty());
     Result.append(std::move(*Found));
     return llvm::Error::success();
   }
@@ -122,7 +120,9 @@ public:
     if (Args.Fix)
       if (llvm::Error Problem = writeFixes(Original, Edited))
         return Problem;
-    print();
+    // The report would spoil a baseline that goes to the same place.
+    if (!Renewed || !isStandardOutput(Renewed->file()))
+      print();
     if (!Shortfall.empty())
       return llvm::createStringError(Shortfall);
     return Result.hasFaults(Args.FailOn == "error" ? Severity::Error

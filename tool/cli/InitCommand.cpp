@@ -1,8 +1,10 @@
-// Sets a project up. It never replaces a file.
+// Sets a project up. It never replaces a file, and writes none outside the
+// repository.
 
 #include "matrix/run/Process.h"
 #include "tool/check/Baseline.h"
-#include "tool/check/Lint.h"
+#include "tool/check/Gate.h"
+#include "tool/cli/InitTexts.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -10,8 +12,6 @@
 using llvm::StringRef;
 
 namespace everyflag {
-
-extern const char SettingsTemplate[], HookTemplate[], WorkflowTemplate[];
 
 static constexpr StringRef BaselineName = "everyflag-baseline.json";
 
@@ -42,8 +42,16 @@ static std::string repositoryOf(const std::string &Root) {
   return Root;
 }
 
-static std::string replaced(StringRef Text, StringRef Old, StringRef New) {
-  return llvm::join(llvm::split(Text, Old), New);
+/// Fails if a link on the way to a new file leads out of \p Repository.
+static llvm::Error keepWithin(const std::string &Repository, StringRef Path) {
+  StringRef Existing = Path;
+  while (!isTaken(Existing.str()))
+    Existing = llvm::sys::path::parent_path(Existing);
+  const auto Real = llvm::expectedToOptional(resolvePath(Existing));
+  if (Existing == Path || (Real && isWithin(Repository, *Real)))
+    return llvm::Error::success();
+  return llvm::createStringError(
+      shown(Path) + " would lie outside the repository, so nothing is written");
 }
 
 static llvm::Error acceptFindings(Workspace &Space, const Arguments &Args,
@@ -57,8 +65,16 @@ static llvm::Error acceptFindings(Workspace &Space, const Arguments &Args,
   Lint.finish(false);
   if (!Found)
     return Found.takeError();
+  auto Checks = Space.checks(Args);
+  if (!Checks)
+    return Checks.takeError();
+  // The hook would fail from its first run on.
+  if (const std::string Shortfall =
+          shortfallOf(Space, Args, Found->Done, !Checks->empty());
+      !Shortfall.empty())
+    return llvm::createStringError(Shortfall);
   Baseline Accepted(File);
-  Accepted.renew(*Found, [](const FindingKey &) { return true; });
+  Accepted.renew(Space, *Found, [](const FindingKey &) { return true; });
   if (llvm::Error Problem = Accepted.save())
     return Problem;
   announce("wrote", File,
@@ -66,25 +82,19 @@ static llvm::Error acceptFindings(Workspace &Space, const Arguments &Args,
   return llvm::Error::success();
 }
 
-static llvm::Error addHook(const std::string &File,
-                           const std::string &Project) {
-  const std::string Within =
-      Project == "." ? ""
-                     : replaced(llvm::Regex::escape(Project + "/"), "'", "''");
-  const std::string Entry =
-      replaced(replaced(HookTemplate, "files: '^", "files: '^" + Within),
-               "entry: everyflag check --hook=.",
-               Project == "." ? "entry: everyflag check --hook=."
-                              : "entry: |-\n          everyflag check " +
-                                    shellQuote("--hook=" + Project));
-  const bool Lacks =
-      isTaken(File) && !StringRef(textOf(File)).contains("everyflag");
+static llvm::Error addHook(const std::string &File, const std::string &Entry,
+                           const std::string &Repository) {
+  const bool Taken = isTaken(File);
+  const auto Real = llvm::expectedToOptional(resolvePath(File));
+  const std::string Text = Real && isWithin(Repository, *Real) &&
+                                   llvm::sys::fs::is_regular_file(*Real)
+                               ? textOf(File)
+                               : "";
   if (llvm::Error Problem = writeNew(File, "repos:\n" + Entry))
     return Problem;
-  if (!Lacks)
+  if (!Taken || StringRef(Text).contains("everyflag"))
     return llvm::Error::success();
   // All items of a list have one indentation.
-  const std::string Text = textOf(File);
   llvm::SmallVector<StringRef> Item{"", "  "};
   llvm::Regex("^( *)- +repo:", llvm::Regex::Newline).match(Text, &Item);
   llvm::outs() << "  add this under its 'repos':\n";
@@ -97,39 +107,39 @@ llvm::Expected<ExitCode> runInit(const Arguments &Args) {
   auto Path = resolvePath(Args.Paths.empty() ? "." : Args.Paths.front());
   if (!Path)
     return Path.takeError();
-  const std::string Root = findRoot(*Path), Repository = repositoryOf(Root),
-                    Project = relativePath(Repository, Root);
+  const std::string Root = findRoot(*Path), Repository = repositoryOf(Root);
   auto Space = Workspace::survey(Root, {Root}, Args);
   if (!Space)
     return Space.takeError();
+  const std::string &Named = (*Space)->Saved.Baseline;
   const std::string SettingsPath = joinPath(Root, SettingsName),
-                    Named = (*Space)->Saved.Baseline;
-  const bool Unnamed = isTaken(SettingsPath) && Named.empty();
-  if (llvm::Error Problem = acceptFindings(
-          **Space, Args, Named.empty() ? joinPath(Root, BaselineName) : Named))
+                    BaselinePath =
+                        Named.empty() ? joinPath(Root, BaselineName) : Named,
+                    WorkflowPath =
+                        Repository + "/.github/workflows/everyflag.yml";
+  const bool HasSettings = isTaken(SettingsPath);
+  auto Texts = initTextsFor(Args, Repository, Root, HasSettings);
+  if (!Texts)
+    return Texts.takeError();
+  if (llvm::Error Problem =
+          llvm::joinErrors(keepWithin(Repository, BaselinePath),
+                           keepWithin(Repository, WorkflowPath)))
     return Problem;
-  if (llvm::Error Problem = writeNew(SettingsPath, SettingsTemplate))
+  if (llvm::Error Problem = acceptFindings(**Space, Args, BaselinePath))
     return Problem;
-  if (Unnamed)
+  if (llvm::Error Problem = writeNew(SettingsPath, Texts->SettingsFile))
+    return Problem;
+  if (HasSettings && Named.empty())
     llvm::outs() << "  add this under its [check]: baseline = \""
                  << BaselineName << "\"\n";
-  if (llvm::Error Problem =
-          addHook(Repository + "/.pre-commit-config.yaml", Project))
+  if (llvm::Error Problem = addHook(Repository + "/.pre-commit-config.yaml",
+                                    Texts->Hook, Repository))
     return Problem;
-  // Only a release knows where it comes from.
-  const StringRef Variable = "${{ vars.EVERYFLAG_REPOSITORY }}",
-                  Origin = EVERYFLAG_REPOSITORY;
-  std::string Workflow =
-      replaced(WorkflowTemplate, "PROJECT: '.'",
-               "PROJECT: '" + replaced(Project, "'", "''") + "'");
-  if (!Origin.empty())
-    Workflow = replaced(Workflow, Variable, Origin);
-  if (llvm::Error Problem =
-          writeNew(Repository + "/.github/workflows/everyflag.yml", Workflow))
+  if (llvm::Error Problem = writeNew(WorkflowPath, Texts->Workflow))
     return Problem;
-  if (Origin.empty())
-    llvm::outs() << "  it needs the variable EVERYFLAG_REPOSITORY, the "
-                    "OWNER/NAME of everyflag on GitHub\n";
+  if (StringRef(EVERYFLAG_REPOSITORY).empty())
+    llvm::outs() << "  this everyflag is no release, so set the variable "
+                    "EVERYFLAG_REPOSITORY to its OWNER/NAME on GitHub\n";
   llvm::outs() << "next: run 'pre-commit install', and commit these files\n";
   return Clean;
 }

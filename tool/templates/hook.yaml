@@ -2,7 +2,7 @@
     hooks:
       - id: everyflag
         name: everyflag
-        entry: everyflag check --hook=.
+        entry: @ENTRY@
         language: system
         require_serial: true
         always_run: true
