@@ -47,6 +47,20 @@ static llvm::Error start(const Arguments &Args, const Simulation &Machine) {
   return llvm::Error::success();
 }
 
+/// For a command that ended by itself. Since no kernel runs, its own status
+/// says nothing; but one that was not simulated to its end must not pass.
+static llvm::Expected<ExitCode> statusOfMisuse(const Simulation &Machine) {
+  if (llvm::any_of(Machine.Seen, std::mem_fn(&Observation::isMisuse)))
+    return FoundFaults;
+  if (Machine.first(simulator::Topic::Lack))
+    return llvm::createStringError("the command needs what is not simulated, "
+                                   "so it may have misuses that were not seen");
+  if (Machine.counts().Calls == 0)
+    return llvm::createStringError(
+        "the command made no call of CUDA or HIP, so nothing was checked");
+  return Clean;
+}
+
 llvm::Expected<ExitCode> runSimulate(const Arguments &Args) {
   auto Work = Scratch::create();
   if (!Work)
@@ -76,6 +90,10 @@ llvm::Expected<ExitCode> runSimulate(const Arguments &Args) {
     llvm::errs() << "everyflag: note: the command crashed; as on a GPU, host "
                     "code that touches CUDA's device memory does\n";
   llvm::errs() << (*Machine)->summary();
+  // A failed assert() is one way for a test to check its results.
+  if (Args.FailOn == "misuse" &&
+      (!WIFSIGNALED(Status) || WTERMSIG(Status) == SIGABRT))
+    return statusOfMisuse(**Machine);
   return static_cast<ExitCode>(WIFSIGNALED(Status) ? 128 + WTERMSIG(Status)
                                                    : WEXITSTATUS(Status));
 }
