@@ -1,10 +1,17 @@
 #include "test/fuzz/Parsers.h"
 
+#include "model/build/Trusted.h"
 #include "test/unit/Fixture.h"
 
 using llvm::StringRef;
 
 namespace everyflag {
+
+/// The parsers that take the bytes as one file of a CMake project.
+static const llvm::StringMap<std::string> OwnFiles{
+    {"source", "main.cpp"},          {"presets", "CMakePresets.json"},
+    {"pyproject", "pyproject.toml"}, {"github", ".github/workflows/ci.yml"},
+    {"gitlab", ".gitlab-ci.yml"},    {"shell", "build.sh"}};
 
 bool feed(StringRef Parser, StringRef Bytes) {
   std::map<std::string, std::string> Files{
@@ -34,6 +41,11 @@ include_directories(${PROJECT_BINARY_DIR})
   } else if (Parser == "template") {
     Files["CMakeLists.txt"] = Build;
     Files["config.h.in"] = Bytes;
+  } else if (const auto It = OwnFiles.find(Parser); It != OwnFiles.end()) {
+    Files["CMakeLists.txt"] = Build;
+    Files[It->second] = Bytes;
+    if (Parser == "shell")
+      Files[".gitlab-ci.yml"] = "job:\n  script: ./build.sh ON\n";
   } else {
     return false;
   }
@@ -45,6 +57,9 @@ include_directories(${PROJECT_BINARY_DIR})
     Made.refused();
     Made.skipped();
     Made.build().compiling();
+    Made.project().prepare();
+    TrustedJobs(Made.project().Code.Files, {})
+        .configurationsOf(Made.build().Model);
   }
   return true;
 }

@@ -7,8 +7,7 @@
 
 namespace everyflag {
 
-/// \p Parser is `cmake`, `make`, `python`, `condition` or `template`. False if
-/// it is none of them.
+/// \p Parser is one of those that test/fuzz/run lists. False if it is not.
 bool feed(llvm::StringRef Parser, llvm::StringRef Bytes);
 
 } // namespace everyflag

@@ -23,6 +23,7 @@ add_executable(unit-tests
   PreprocessorTest.cpp
   ParseTest.cpp
   PythonTest.cpp
+  RandomDirectivesTest.cpp
   SchedulerTest.cpp
   Scripts.cpp
   SeverityTest.cpp
