@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
+set(EVERYFLAG_CONDA "" CACHE PATH "The conda environment to build in, for a program that runs anywhere")
+if(EVERYFLAG_CONDA)
+  include(tool/package/Conda.cmake)
+endif()
 project(everyflag VERSION 0.1.0 LANGUAGES C CXX)
 
 option(EVERYFLAG_BUILD_TESTS "Build the unit tests" OFF)

@@ -9,17 +9,17 @@ jobs:
   # The package, with which the other jobs run the action as users do.
   package:
     runs-on: ubuntu-24.04
-    container: debian:12
     outputs:
       matrix: ${{ steps.plan.outputs.matrix }}
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: tool/package/run
-      - run: apt-get install -y ./build/packages/*.deb
+      - run: sudo apt-get update && sudo apt-get install -y ./build/release/packages/*.deb
       - uses: actions/upload-artifact@v4
         with:
           name: package
-          path: build/packages/*.deb
+          path: build/release/packages/*.deb
       - uses: ./
         with:
           path: runtime

@@ -6,17 +6,24 @@ permissions:
   contents: read
 jobs:
   package:
-    runs-on: ubuntu-24.04
-    container: debian:12
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      # The one place that gives everyflag the name of its repository.
       - run: tool/package/run "-DEVERYFLAG_REPOSITORY=$GITHUB_REPOSITORY"
       - name: The tag is the program's version
-        run: test "$(build/bin/everyflag --version)" = "everyflag ${GITHUB_REF_NAME#v}"
+        run: test "$(build/release/bin/everyflag --version)" = "everyflag ${GITHUB_REF_NAME#v}"
+      - name: Let the test make its sandbox
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: test/release/run
       - uses: actions/upload-artifact@v4
         with:
-          name: packages
-          path: build/packages
+          name: packages-${{ matrix.runner }}
+          path: build/release/packages
 
   publish:
     needs: package
@@ -26,7 +33,8 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
-          name: packages
+          pattern: packages-*
+          merge-multiple: true
       - env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*

@@ -7,10 +7,15 @@ set(CMAKE_INSTALL_RPATH $ORIGIN)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 include_directories(${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 link_libraries(everyflag_warnings)
+if(EVERYFLAG_CONDA)
+  # The program's own C++ library may be older than the one that these are built with.
+  add_link_options(-static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+endif()
 
 add_library(everyflag-redirect MODULE Redirect.cpp)
 # Every process of a simulated command loads it, so it brings no C++ library along.
 target_link_options(everyflag-redirect PRIVATE -Wl,--as-needed)
+set_target_properties(everyflag-redirect PROPERTIES LINK_LIBRARIES everyflag_warnings)
 
 if(EVERYFLAG_SANITIZE_SIMULATOR)
   add_compile_options(-g -fsanitize=${EVERYFLAG_SANITIZE_SIMULATOR})
@@ -32,6 +37,11 @@ add_library(everyflag-simulator SHARED
   core/Virtual.cpp)
 # Its state has to outlive a program's dlclose.
 target_link_options(everyflag-simulator PRIVATE -Wl,-z,nodelete)
+# Its instances of the standard templates and the program's may use different allocators, so neither
+# may replace the other.
+file(CONFIGURE OUTPUT core.map CONTENT "{ global: *everyflag*; local: *; };")
+target_link_options(everyflag-simulator PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/core.map)
 
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_library(everyflag_errors OBJECT front/Errors.cpp)
@@ -84,7 +94,7 @@ add_front(cuda 1 Driver cuda "{ global: cu*; local: *; };" everyflag_driver_call
 target_sources(cuda1 PRIVATE front/Driver.cpp)
 
 # A symbol with no version answers for any, as long as the library defines that version.
-set(versions "hip_4.2 { local: cu*; __cu*; };")
+set(versions "hip_4.2 { local: cu*; __cu*; _Z*; };")
 foreach(version 4.3 4.4 4.5 5.0 5.1 5.2 5.3 5.5 5.6 6.0 6.1 6.2 6.3 6.4)
   string(APPEND versions " hip_${version} {};")
 endforeach()

@@ -9,13 +9,16 @@ config = globals()["config"]
 root = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 params = globals()["lit_config"].params
 build = params.get("build", os.path.join(root, "build"))
+# test/run makes this folder if the tools are those of conda-forge.
+tools = os.path.join(build, "tools")
+programs = tools if os.path.isdir(tools) else "/usr/bin"
 
 config.name = "everyflag"
 config.suffixes = [".test"]
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.test_exec_root = os.path.join(build, "lit")
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(build, "bin"), "/usr/lib/llvm-22/bin", os.environ["PATH"]]
+    [os.path.join(build, "bin"), tools, "/usr/lib/llvm-22/bin", os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # So that a test can expect its findings in the order of its lines.
@@ -39,8 +42,9 @@ if nvcc := shutil.which("nvcc", path=config.environment["PATH"]):
         config.available_features.add("nvml")
 if shutil.which("hipcc", path=config.environment["PATH"]):
     config.available_features.add("hip")
-if shutil.which("actionlint", path=config.environment["PATH"]):
-    config.available_features.add("actionlint")
+for program in "actionlint", "dpkg-deb":
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
 config.substitutions += [
     # Writes the test's files into a fresh folder and goes there.
     ("%unpack", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
@@ -52,8 +56,8 @@ config.substitutions += [
     *((rf"%exits\({n}\)", f"""bash -c '"$@"; test $? = {n}' exits""") for n in (1, 2, 7, 139)),
     ("%nvcc", "env LIBRARY_PATH=%cuda/lib64/stubs nvcc -g -cudart shared"),
     ("%cuda", cuda),
-    ("%pre-commit", "env PRE_COMMIT_HOME=%t/.pre-commit /usr/bin/pre-commit"),
-    ("%python", "/usr/bin/python3"),
+    ("%pre-commit", f"env PRE_COMMIT_HOME=%t/.pre-commit {programs}/pre-commit"),
+    ("%python", f"{programs}/python3"),
     ("%root", root),
     ("%build", build),
     # A sanitizer reserves terabytes of addresses.

@@ -17,12 +17,21 @@ everyflag_describe(fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/every
 install(FILES ../README.md TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ../docs TYPE DOC)
-# The terms of the code that is linked in.
-foreach(package llvm-22-dev libcadical-dev libcli11-dev libtomlplusplus-dev libpython3.11-dev
-    libexpat1-dev)
-  install(FILES /usr/share/doc/${package}/copyright
-    DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
-endforeach()
+if(EVERYFLAG_CONDA)
+  include(${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.28), libgcc-s1 | libgcc1")
+  string(REPLACE x86_64 amd64 architecture ${CMAKE_SYSTEM_PROCESSOR})
+  string(REPLACE aarch64 arm64 CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${architecture})
+else()
+  # The terms of the code that is linked in.
+  foreach(package llvm-22-dev libcadical-dev libcli11-dev libtomlplusplus-dev libpython3.11-dev
+      libexpat1-dev)
+    install(FILES /usr/share/doc/${package}/copyright
+      DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
+  endforeach()
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libstdc++-12-dev | libstdc++-dev")
+endif()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)
@@ -34,7 +43,5 @@ set(CPACK_PACKAGE_DESCRIPTION "Reads CMake, Make and setup.py files and every #i
 flags that break. It also builds a matrix of configurations, and simulates GPUs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libstdc++-12-dev | libstdc++-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, cmake, ninja-build, ccache")
 include(CPack)

@@ -28,8 +28,14 @@ bool start() {
   Config._init_main = Config._install_importlib = Config.site_import = 0;
   const bool Started = !PyStatus_Exception(Py_InitializeFromConfig(&Config));
   PyConfig_Clear(&Config);
-  // The parser would print its warnings there.
-  return Started && PySys_SetObject("stderr", Py_None) == 0;
+  if (!Started)
+    return false;
+  // To show a warning, as for "\d", the parser would import this module.
+  const Owned IgnoreAll(
+      Py_BuildValue("[(sOOOi)]", "ignore", Py_None, PyExc_Warning, Py_None, 0));
+  PyObject *Warnings = PyImport_AddModule("warnings");
+  return IgnoreAll && Warnings &&
+         PyObject_SetAttrString(Warnings, "filters", IgnoreAll.get()) == 0;
 }
 
 Owned fieldOf(PyObject *Object, const char *Name) {
