@@ -1,4 +1,4 @@
-# What a build in a conda environment takes along, so that it needs only glibc from a machine.
+# What a build in a conda environment takes along, so that a machine needs only glibc and libgcc.
 
 # CaDiCaL comes only as a shared library, which needs a newer libstdc++ than RHEL 8 has. They have a
 # folder of their own, where the simulator does not bring them into other programs.
