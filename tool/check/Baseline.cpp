@@ -31,7 +31,8 @@ llvm::Expected<Baseline> Baseline::parse(const std::string &File,
   if (Version > BaselineVersion)
     return Refuse("this baseline needs a newer everyflag");
   if (!Version || !Fields->getArray("accepted"))
-    return Refuse("not a baseline: it needs 'version' and 'accepted'");
+    return Refuse("not a baseline: it needs the number 'version' and the list "
+                  "'accepted'");
   Baseline Result(File);
   for (const llvm::json::Value &Each : *Fields->getArray("accepted")) {
     llvm::json::Path::Root Problem;

@@ -44,3 +44,5 @@ file(CONFIGURE OUTPUT CONTENTS CONTENT "${contents}")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/CONTENTS DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses)
 install(DIRECTORY ${EVERYFLAG_CONDA}/share/licenses/libstdc++/
   DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/libstdcxx)
+install(FILES /usr/share/common-licenses/GPL-3
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses/libstdcxx OPTIONAL)
