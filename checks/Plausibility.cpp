@@ -22,7 +22,9 @@ static StringRef backEndOf(StringRef Option) {
                                   Words.back())
            ? 2
            : 1);
-  return llvm::StringSwitch<StringRef>(Words.empty() ? "" : Words[Last])
+  StringRef Word = Words.empty() ? StringRef() : Words[Last];
+  Word.consume_back("lib");
+  return llvm::StringSwitch<StringRef>(Word)
       .Case("cuda", "CUDA")
       .Cases({"hip", "rocm"}, "HIP")
       .Cases({"sycl", "dpcpp", "oneapi"}, "SYCL")
@@ -96,12 +98,29 @@ static bool needsUnusualUnknown(const Evidence &Proof) {
          Proof.needsUnknown();
 }
 
+/// Whether the options of the witness are not enough, and a search has to fail
+/// or a tool to give an unusual answer too.
+static bool needsUnusualProbe(const Evidence &Proof) {
+  Logic &L = Proof.Build->Index.logic();
+  Cond Given = Always;
+  for (const VariableId Id : L.support(Proof.When)) {
+    const Variable &V = L.variable(Id);
+    const int64_t Value = L.valueIn(Proof.Example.Values, Id);
+    // No value of a number, such as the size of a type, is known to be usual.
+    if (V.Kind != VariableKind::Probe || V.Max > 1 || Value == V.Usual)
+      Given &= L.equals(Id, Value);
+  }
+  return !Proof.Build->valid().implies(Given, Proof.When);
+}
+
 static std::string whyLongShot(const Evidence &Proof, const Settings &Witness) {
   Logic &L = Proof.Build->Index.logic();
   if (needsPrivateSwitch(Proof, Witness))
     return "it needs a macro that no build file sets and no document names";
   if (Proof.Unit && Proof.Unit->isClaimed() && needsUnusualUnknown(Proof))
     return "it needs an unusual value of something that was not read";
+  if (!Witness.empty() && needsUnusualProbe(Proof))
+    return "it needs both these options and an unusual answer from the machine";
   if (const SdkUse &Sdks = Proof.Build->sdks();
       Proof.holds(platformIs(L, "Darwin") &
                   (Sdks[Vendor::Nvidia].Compiles | Sdks[Vendor::Amd].Compiles)))
@@ -155,13 +174,46 @@ static void lower(Finding &F, Severity To, StringRef Because) {
   F.Because = Because;
 }
 
-static void quietLongShots(std::vector<Finding> &Findings) {
+/// The folders at the top of the project from which no target takes a file, as
+/// `attic` or `old` is. None if most of the project is outside its builds.
+static llvm::StringSet<> idleFolders(Project &Subject) {
+  const StringRef Root = Subject.Code.Files.root();
+  llvm::StringMap<bool> IsUsed;
+  size_t Built = 0, Own = 0;
+  for (const SourceFile *File : Subject.Code.all()) {
+    if (!Subject.isWanted(*File))
+      continue;
+    const bool IsBuilt = Subject.isClaimed(*File);
+    IsUsed[StringRef(relativePath(Root, File->Path)).split('/').first] |=
+        IsBuilt;
+    Built += IsBuilt ? 1 : 0;
+    ++Own;
+  }
+  llvm::StringSet<> Result;
+  for (const auto &[Name, Used] : IsUsed)
+    if (!Used && Name != "include" && 2 * Built > Own &&
+        Subject.Code.Files.isFolder(joinPath(Root, Name)))
+      Result.insert(joinPath(Root, Name));
+  return Result;
+}
+
+static void quietLongShots(std::vector<Finding> &Findings, Project &Subject) {
+  const llvm::StringSet<> Idle = idleFolders(Subject);
+  const auto IsInIdleFolder = [&](const Finding &F) {
+    // A finding of a build's own shows that the build takes a copy of the file.
+    return !F.Reproduce && fileTypeOf(F.Where.File) != FileType::Other &&
+           llvm::any_of(Idle.keys(), [&](StringRef Folder) {
+             return isWithin(Folder, F.Where.File);
+           });
+  };
   for (Finding &F : Findings)
     if (!F.Near.LongShot.empty())
       lower(F, Severity::Note, F.Near.LongShot);
     else if (F.Near.IsOutsideBuild && !checkWithId(F.Check).HoldsOutsideBuild)
       lower(F, Severity::Note,
             "no target builds this file, so its flags are not known");
+    else if (IsInIdleFolder(F))
+      lower(F, Severity::Note, "no target builds anything in this folder");
 }
 
 /// More than a few would have been mended if anybody built with those flags.
@@ -218,24 +270,43 @@ static void joinBackEndClashes(std::vector<Finding> &Findings) {
     }
 }
 
-/// Options that fail all over were never meant to work, or are misread.
-static void joinFailingCombinations(std::vector<Finding> &Findings) {
-  std::map<std::string, std::vector<Finding *>> ByCause;
+/// Options that fail all over were never meant to work, or are misread. What
+/// needs further options besides cannot even be tried until they are mended.
+static void joinBrokenConfigurations(std::vector<Finding> &Findings) {
+  using Key = std::tuple<size_t, std::string, Settings, std::string>;
+  std::map<Key, std::vector<Finding *>> Groups;
   for (Finding &F : Findings)
-    if (F.Level != Severity::Note && F.Shares.Key.empty() &&
-        checkWithId(F.Check).findsBuildFailures()) {
-      // One option that has rotted may well have several faults.
-      const bool IsCombination = StringRef(F.Condition).contains("&&");
-      F.Shares = {F.Check + " " + F.Build + " " + F.Condition,
-                  IsCombination ? FewFindings : 3 * FewFindings};
-      ByCause[F.Shares.Key].push_back(&F);
-    }
-  for (const std::vector<Finding *> &All : llvm::make_second_range(ByCause))
-    if (All.size() > All.front()->Shares.ShownApart)
-      for (Finding *F : All)
-        lower(*F, Severity::Warning,
-              "so much fails with these options that they may not be meant "
-              "to work together");
+    if (const Check &By = checkWithId(F.Check);
+        F.Level != Severity::Note && F.Shares.Key.empty() &&
+        (By.findsBuildFailures() || By.Breaks == Breakage::Linking))
+      // With the default options, only the machine tells faults apart.
+      Groups[{F.Witness.size(), F.Build, F.Witness,
+              F.Witness.empty() ? F.Condition : ""}]
+          .push_back(&F);
+  for (const auto &[Index, Group] : llvm::enumerate(Groups)) {
+    const std::vector<Finding *> &Own = Group.second;
+    const Finding &First = *Own.front();
+    // One option that has rotted may well have several faults.
+    const bool IsCombination = llvm::all_of(Own, [](const Finding *F) {
+      return F->Witness.size() > 1 || StringRef(F->Condition).contains("&&");
+    });
+    if (Own.size() <= (IsCombination ? FewFindings : 3 * FewFindings))
+      continue;
+    const auto NeedsThem = [&](const Finding &F) {
+      return !First.Witness.empty() && F.Build == First.Build &&
+             llvm::all_of(First.Witness, [&](const auto &Setting) {
+               return llvm::is_contained(F.Witness, Setting);
+             });
+    };
+    for (const std::vector<Finding *> &Other : llvm::make_second_range(Groups))
+      for (Finding *F : Other)
+        if (F->Shares.Key.empty() && (&Other == &Own || NeedsThem(*F))) {
+          F->Shares = {"configuration " + std::to_string(Index), FewFindings};
+          lower(*F, Severity::Warning,
+                "so much fails with these options that they may not be meant "
+                "to work");
+        }
+  }
 }
 
 /// Makes notes of a check's warnings if there are too many to be true, and says
@@ -273,19 +344,19 @@ static std::vector<Unchecked> doubtFloods(std::vector<Finding> &Findings) {
   return Result;
 }
 
-std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Tree &Files,
+std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Project &Subject,
                              Scrutiny Asked, DropListener Dropped) {
   // First, so that a long shot hides no other finding as its cause.
   if (Asked == Scrutiny::Plain)
-    quietLongShots(Findings);
-  Findings = triage(std::move(Findings), Files, Dropped);
+    quietLongShots(Findings, Subject);
+  Findings = triage(std::move(Findings), Subject.Code.Files, Dropped);
   doubtUntriedFlags(Findings);
   joinBackEndClashes(Findings);
   // What a change brings is news to CI too.
   if (Asked == Scrutiny::Change)
     return {};
   dropMisreadings(Findings, Dropped);
-  joinFailingCombinations(Findings);
+  joinBrokenConfigurations(Findings);
   return doubtFloods(Findings);
 }
 

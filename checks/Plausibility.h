@@ -34,7 +34,7 @@ enum class Scrutiny : uint8_t {
 
 /// Leaves the findings that are worth showing, each as severe as its standing
 /// allows. Gives what the report should list as unchecked.
-std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Tree &Files,
+std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Project &Subject,
                              Scrutiny Asked, DropListener Dropped);
 
 } // namespace everyflag

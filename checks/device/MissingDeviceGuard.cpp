@@ -37,7 +37,8 @@ void run(Context &C) {
                  Name + " launches on a tensor's memory under whichever device "
                         "is current; select the tensor's device with a guard",
                  {{Each.Launch, "the kernel is launched here"},
-                  {Each.Binding, "Python reaches it through this binding"}});
+                  {Each.Binding, "Python reaches it through this binding"}},
+                 {"guards in " + Each.Work.File, FewFindings});
   }
 }
 

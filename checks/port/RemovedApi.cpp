@@ -21,10 +21,10 @@ constexpr Exemption NoSdkHeader{
     "no-sdk-header",
     "The unit includes no header of the SDK, so a member of that name is "
     "another struct's."};
-constexpr Exemption OwnCopy{"own-copy",
-                            "The build files fetch or look for CCCL or NVTX, "
-                            "so its release need not be "
-                            "the one that the SDK has."};
+constexpr Exemption OwnCopy{
+    "own-copy", "The project has, fetches or looks for CCCL, hipCUB or NVTX, "
+                "so its release need not be "
+                "the one that the SDK has."};
 
 /// As in "'cuCtxCreate' with 3 arguments".
 std::string describeUse(const ApiName &Row) {

@@ -60,17 +60,6 @@ bool isNeverRead(const Script &Function, const std::string &Variable) {
   return Count == 1 && llvm::StringRef(Variable).contains('@');
 }
 
-/// As `if (before != None)` does, which skips the restoring only where nothing
-/// was saved. The replay cannot tell that a device's number is never `None`.
-bool testsSaved(const Script &Function, const std::string &Variable) {
-  bool Found = false;
-  forEachStep(Function.Body, [&](const Step &S) {
-    Found |= S.Is == Step::Branch && !S.Operands.empty() &&
-             mentions(S.Operands.front(), Variable) > 0;
-  });
-  return Found;
-}
-
 } // namespace
 
 std::vector<Restoration> findRestorations(const Program &Code,
@@ -89,9 +78,11 @@ std::vector<Restoration> findRestorations(const Program &Code,
     for (const Path &End : Ends) {
       if (End.HasFailed || End.Known.areSame(End.Device, EntryDevice.str()))
         continue;
+      // A path that goes past the restoring has failed a test such as
+      // `if (before != None)`, whose tie to the selection the replay cannot
+      // see.
       if (Seen.PutsBack.Line != 0 &&
-          (End.State != Path::Returned || Seen.PutsBack < End.LeftAt) &&
-          testsSaved(Function, Observer.Saved))
+          (End.State != Path::Returned || Seen.PutsBack < End.LeftAt))
         continue;
       Seen.Restores = false;
       EVERYFLAG_INVARIANT(!End.OnlySelected || End.SelectedBy,

@@ -86,8 +86,7 @@ static Report collect(Workspace &Space, Project &Subject, CheckResults Done,
           {F.Check, "found that " + F.Message, outcomeOf(Why)});
   };
   std::vector<Finding> Findings(Done.Findings.begin(), Done.Findings.end());
-  llvm::append_range(Done.Skipped,
-                     weigh(Findings, Space.Files, Asked, Dropped));
+  llvm::append_range(Done.Skipped, weigh(Findings, Subject, Asked, Dropped));
   llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
     return A.Where < B.Where;
   });

@@ -48,7 +48,8 @@ void Report::mergeRepeats() {
     if (All.size() <= All.front()->Shares.ShownApart)
       continue;
     llvm::stable_sort(All, [](const Reported *A, const Reported *B) {
-      return A->Level > B->Level;
+      return std::pair(B->Level, A->Witness.size()) <
+             std::pair(A->Level, B->Witness.size());
     });
     Reported &First = *All.front();
     for (const Reported *Other : llvm::drop_begin(All)) {

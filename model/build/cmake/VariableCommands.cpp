@@ -1,6 +1,7 @@
 // Commands that set variables and declare options.
 
 #include "model/build/cmake/Commands.h"
+#include "model/support/NamePattern.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -28,6 +29,14 @@ void uncoverCacheEntry(Interpreter &I, StringRef Name) {
 
 static void setCached(Interpreter &I, StringRef Name, const Value &Text,
                       StringRef Type, bool Force) {
+  // `HAS_GPU`, set in one arm of an if(), is a result and no choice.
+  static const NamePattern Result("(^|_)(HAS|HAVE|FOUND)(_|$)");
+  if (Type == "BOOL" && !Force && !I.Vars.local().isTrue() &&
+      Result.match(Name) && !I.R.Pinned.contains(Name.str()))
+    return I.when(!I.Vars.cached(Name).Defined, [&] {
+      I.Vars.setCached(Name, {Text, Always});
+      uncoverCacheEntry(I, Name);
+    });
   if (Force || Type == "INTERNAL") {
     I.Vars.setCached(Name, {Text, Always});
     uncoverCacheEntry(I, Name);

@@ -70,6 +70,12 @@ bool mayBringOwnCopy(IndexedBuild &Build, const ApiName &Row) {
   static const NamePattern Nvtx("nvtx3", llvm::Regex::IgnoreCase);
   const bool IsCccl =
       llvm::is_contained({"thrust", "cub", "libcu++"}, Row.Library);
+  // The library's own project has it under the name that its users include.
+  const std::string Folder = ("/include/" + Row.Library + "/").str();
+  if ((IsCccl || Row.Library == "hipcub") &&
+      llvm::any_of(Build.Index.project().Files.files(),
+                   [&](StringRef Path) { return Path.contains(Folder); }))
+    return true;
   if (!IsCccl && Row.Library != "nvtx")
     return false;
   return llvm::any_of(Build.Model.FilesRead.keys(), [&](StringRef Path) {
