@@ -197,6 +197,15 @@ static llvm::StringSet<> idleFolders(Project &Subject) {
   return Result;
 }
 
+/// A build inside the main one that fails as it stands is a leftover, or gets
+/// its settings from somewhere else.
+static bool failsInSideBuild(const Finding &F, const BuildModel &Main) {
+  const StringRef Top = llvm::sys::path::parent_path(Main.File),
+                  Own = llvm::sys::path::parent_path(F.Build);
+  return F.Reproduce && F.Witness.empty() && !Main.Units.empty() &&
+         Own != Top && isWithin(Top, Own);
+}
+
 static void quietLongShots(std::vector<Finding> &Findings, Project &Subject) {
   const llvm::StringSet<> Idle = idleFolders(Subject);
   const auto IsInIdleFolder = [&](const Finding &F) {
@@ -212,6 +221,10 @@ static void quietLongShots(std::vector<Finding> &Findings, Project &Subject) {
     else if (F.Near.IsOutsideBuild && !checkWithId(F.Check).HoldsOutsideBuild)
       lower(F, Severity::Note,
             "no target builds this file, so its flags are not known");
+    else if (!checkWithId(F.Check).HoldsOutsideBuild &&
+             failsInSideBuild(F, Subject.Builds.front()->Model))
+      lower(F, Severity::Note,
+            "it needs no option, and the main build leaves this one out");
     else if (IsInIdleFolder(F))
       lower(F, Severity::Note, "no target builds anything in this folder");
 }

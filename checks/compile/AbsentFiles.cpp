@@ -4,6 +4,7 @@
 #include "checks/compile/Analyses.h"
 
 #include "model/build/Builds.h"
+#include "model/build/Spelling.h"
 #include "model/build/Unread.h"
 #include "model/index/suspects/AbsentFiles.h"
 #include "llvm/Support/Path.h"
@@ -44,6 +45,10 @@ static void checkSource(Context &C, IndexedBuild &Build,
                         "the source " + relativePath(Files.root(), Path) +
                             " does not exist, and is listed " + Proof.phrase());
   F.Subject = Name;
+  if (llvm::any_of(Build.Model.FilesRead.keys(), [&](llvm::StringRef File) {
+        return textOf(Files, File).contains_insensitive("add_custom_command");
+      }))
+    F.Near.LongShot = Proof.Caveat;
 }
 
 static void checkInclude(Context &C, IndexedBuild &Build,

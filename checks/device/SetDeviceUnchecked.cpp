@@ -44,7 +44,8 @@ void run(Context &C) {
         reportCall(C, Basis::Heuristic, Call.Where,
                    "the result of this selection is dropped, so if it fails "
                    "the work goes to whichever device was current; check it",
-                   {{Call.Checked, "this call's result is checked"}});
+                   {{Call.Checked, "this call's result is checked"}},
+                   {"dropped results", FewFindings});
   }
 }
 

@@ -26,7 +26,8 @@ constexpr Exemption AdoptsCurrentDevice{
     "so that device is the intended one."};
 constexpr Exemption NotTheHabit{
     "not-the-habit", "Too many of the function's siblings work without "
-                     "selecting a device, so that is left to their callers."};
+                     "selecting a device, or only one of them selects, so that "
+                     "is left to their callers."};
 constexpr Exemption OneDevice{
     "one-device", "The resource is kept in a static, but no loop selects "
                   "devices, so each process probably uses only one."};

@@ -70,8 +70,9 @@ void verifyForeignNames(
       ByArm;
   for (const Mention &M : C.Subject.mentions(File)) {
     const Vendor Owner = M.Row->vendor();
-    if (M.Row->Library.ends_with("ccl") || !Wanted(M) ||
-        !mayBeForeign(Build, File, M.Arm, Owner))
+    // Both SDKs have some names of OpenGL's.
+    if (M.Row->Library.ends_with("ccl") || M.Row->Counterpart == M.Row->Name ||
+        !Wanted(M) || !mayBeForeign(Build, File, M.Arm, Owner))
       continue;
     const Cond Plain = whereMeant(Build.Index, M);
     if (!Asked.emplace(M.Arm, M.Word, Plain.literal()).second)

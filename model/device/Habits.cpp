@@ -82,7 +82,9 @@ private:
     const bool IsLoose =
         Shares == Lapse::Parameter ||
         (Shares == Lapse::Class && !Own.HasGuard && Against > 1);
-    return For >= (IsLoose ? 2 : 1) * Against;
+    // One such method may be the set-up for all the others.
+    return For >= (IsLoose ? 2 : 1) * Against &&
+           (Shares != Lapse::Class || Own.HasGuard || For > 1);
   }
 
   /// A test's fixture is often named after the class that it tests.

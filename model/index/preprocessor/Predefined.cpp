@@ -184,7 +184,7 @@ constexpr StringRef ForeignNames =
     "__GNU__ __FreeBSD__ __OpenBSD__ __NetBSD__ __DragonFly__ __CYGWIN__ "
     "__ANDROID__ "
     "__EMSCRIPTEN__ __sun _AIX __HAIKU__ __QNX__ __i386__ _M_IX86 __arm__ "
-    "_M_ARM __mips__ __wasm__ __INTEL_COMPILER "
+    "_M_ARM __mips__ __sparc__ __arch64__ __wasm__ __INTEL_COMPILER "
     "__ICC __ibmxl__ __IBMCPP__ __xlC__ _CRAYC __BORLANDC__ __SUNPRO_CC "
     "__CUDA__ __CUDACC_RTC__ __HIPCC_RTC__ __HCC__ __HIP_PLATFORM_HCC__ "
     "__HIP_PLATFORM_NVCC__ __HIP_PLATFORM_NVIDIA__ __SYCL_DEVICE_ONLY__ "

@@ -56,7 +56,9 @@ std::vector<MisspeltVariable> findMisspeltVariables(Tree &Files,
     // A package's module may set or read those that start with its name.
     if (Build.System->reservesVariable(Name) ||
         llvm::any_of(Build.Dependencies, [&](const Dependency &D) {
-          return StringRef(Name).starts_with_insensitive(D.Name + "_");
+          std::string Prefix = D.Name + "_";
+          std::ranges::replace(Prefix, '-', '_');
+          return StringRef(Name).starts_with_insensitive(Prefix);
         }))
       continue;
     const auto Slip = llvm::find_if(Known, [&](StringRef Meant) {

@@ -62,6 +62,15 @@ Cond lacks(IndexedBuild &Build, const Binary &B, StringRef Library) {
                           : Result;
 }
 
+/// On NVIDIA's platform, HIP's headers turn each call into one of CUDA's.
+Cond whereHipIsCuda(const Compilation &Unit) {
+  Cond Result = Never;
+  for (const Definition &D : Unit.Start->Command.Definitions)
+    if (D.Name.starts_with("__HIP_PLATFORM_NV"))
+      Result |= D.When;
+  return Result;
+}
+
 } // namespace
 
 std::vector<LinkSuspect> findLinkSuspects(Project &Subject,
@@ -117,7 +126,9 @@ std::vector<LinkSuspect> findLinkSuspects(Project &Subject,
       llvm::MapVector<const Compilation *, LinkSuspect> Suspects;
       for (const auto &[File, Arms] : Files)
         for (const Route &R : Index.routesTo(File)) {
-          const Cond Linked = Lacking & Parts.lookup(R.Unit->Target) & R.When;
+          const Cond Linked =
+              (Lacking & Parts.lookup(R.Unit->Target) & R.When) -
+              (Library == "hip" ? whereHipIsCuda(*R.Unit) : Never);
           if (Linked.isFalse())
             continue;
           Cond Called = Never;

@@ -236,9 +236,19 @@ private:
     const bool IsGone = WasDeclared && Names.declarers(Word).empty(),
                IsSpeltAsMember = !E.Scopes.empty() && (Text.ends_with("_") ||
                                                        Text.starts_with("m_"));
-    if (IsGone || IsSpeltAsMember || isInOwnHeader(Word))
+    if (IsGone || IsSpeltAsMember ||
+        (isInOwnHeader(Word) && !isInForeignNamespace(At)))
       return Trust::Sound;
     return isStray(At, Word) ? Trust::Likely : Trust::IfNew;
+  }
+
+  /// Whether it adds to the namespace of a header that is not read.
+  bool isInForeignNamespace(const Surroundings &At) const {
+    return llvm::any_of(At.Shape.namespacesAt(At.Position), [&](Name Space) {
+      return Space && llvm::any_of(Unread, [&](StringRef Header) {
+               return isNamedAfter(Space->getName(), Header);
+             });
+    });
   }
 
   bool isStray(const Surroundings &At, Name Word) {
