@@ -2,9 +2,22 @@
 
 #include "checks/compile/Analyses.h"
 
+#include "model/build/Spelling.h"
 #include "model/index/suspects/MissingHeaders.h"
+#include "llvm/Support/Path.h"
 
 namespace everyflag {
+
+static bool isOutputOfCommand(Tree &Files, const BuildModel &Build,
+                              llvm::StringRef Header) {
+  const llvm::StringRef Name = llvm::sys::path::filename(Header);
+  return llvm::any_of(Build.FilesRead.keys(), [&](llvm::StringRef File) {
+    const llvm::StringRef Text = textOf(Files, File);
+    return llvm::any_of(placesOf(Text, Name), [&](size_t At) {
+      return leadUpTo(Text, At).contains("OUTPUT ");
+    });
+  });
+}
 
 /// False if it is not reported.
 static bool examine(Context &C, IndexedBuild &Build, const SourceFile &File,
@@ -21,6 +34,8 @@ static bool examine(Context &C, IndexedBuild &Build, const SourceFile &File,
     C.leaveOpen(S, Unread.front().Reason, Unread.front().Reached);
   else if (H.Package.empty() && !Proof->machine().empty())
     C.drop(S, UnusualMachine);
+  else if (isOutputOfCommand(C.Subject.Code.Files, Build.Model, H.Spelling))
+    C.drop(S, MayBeGenerated);
   else {
     if (!H.Package.empty())
       Proof->Caveat = "the compiler's own folders may have the header";

@@ -64,8 +64,10 @@ Cond whereNotYet(IndexedBuild &Build, const ApiName &Row, Cond Guard) {
 
 bool mayBringOwnCopy(IndexedBuild &Build, const ApiName &Row) {
   static const NamePattern Cccl(
-      "(cpm|fetchcontent|externalproject|find_package|add_subdirectory)[a-z_]*"
-      "[( _]+(name +)?([^ ]*/)?(cccl|thrust|cub|libcudacxx)([^a-z]|$)",
+      "((cpm|fetchcontent|externalproject|find_package|add_subdirectory)[a-z_]*"
+      "[( _]+(name +)?([^ "
+      "]*/)?|(party|extern|external|vendor)/"
+      ")(cccl|thrust|cub|libcudacxx)([^a-z]|$)",
       llvm::Regex::IgnoreCase);
   static const NamePattern Nvtx("nvtx3", llvm::Regex::IgnoreCase);
   const bool IsCccl =
