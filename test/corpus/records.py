@@ -12,7 +12,8 @@ LABELS = ("true", "noise", "false", "unsure")
 class Project:
     repo: str
     commit: str
-    # "tuned" if the checks were developed on it, and otherwise "later".
+    # "tuned" if the checks were developed on it, "batch" if it came with nine others for a first
+    # run, and otherwise "later".
     group: str
 
     @property

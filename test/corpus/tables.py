@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from records import LABELS, Corpus, Figures, Finding, Project
 
-GROUPS = {"tuned": "developed on", "later": "added later"}
+GROUPS = {"tuned": "developed on", "later": "added later", "batch": "of the first runs"}
+# The manual gives only the sum of this group, which is large.
+SUMMED = "batch"
 
 
 def markdown(heading: list[str], rows: Iterable[list[str]]) -> str:
@@ -38,11 +40,11 @@ def project_row(title: str, figures: list[Figures], findings: list[Finding]) -> 
     ]
 
 
-def by_project(corpus: Corpus, projects: list[Project]) -> str:
+def by_project(corpus: Corpus, projects: list[Project], summed: str = "") -> str:
     rows = []
     for group, description in GROUPS.items():
         members = [p for p in projects if p.group == group]
-        for project in members:
+        for project in members if group != summed else []:
             figures = corpus.figures[project.repo]
             title = project.repo + ("" if figures.outcome == "done" else f" ({figures.outcome})")
             rows.append(project_row(title, [figures], corpus.findings[project.repo]))
@@ -72,7 +74,7 @@ def by_check(corpus: Corpus, projects: list[Project]) -> str:
 
 def put_into(page: str, corpus: Corpus) -> str:
     """Replaces the table after each `<!-- corpus: NAME -->` line of the page."""
-    for name, table in ("projects", by_project), ("checks", by_check):
-        text = table(corpus, corpus.projects)
+    for name, text in (("projects", by_project(corpus, corpus.projects, SUMMED)),
+                       ("checks", by_check(corpus, corpus.projects))):
         page = re.sub(rf"(<!-- corpus: {name} -->\n)(\|.*\n)*", lambda old: old[1] + text, page)
     return page
