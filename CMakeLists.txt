@@ -95,6 +95,9 @@ add_subdirectory(checks)
 add_subdirectory(matrix)
 add_subdirectory(matrix/simulator)
 add_subdirectory(tool)
+# toml++ 3.3 lets the compiler assume what a file with a line such as `[.]` makes false.
+set_property(SOURCE model/build/python/ScikitBuild.cpp tool/SettingsFile.cpp
+  DIRECTORY model/build tool APPEND PROPERTY COMPILE_OPTIONS "-D__builtin_assume(x)=void()")
 if(EVERYFLAG_BUILD_TESTS)
   add_subdirectory(test/fuzz)
   add_subdirectory(test/oracle)

@@ -47,6 +47,7 @@ static void appendJobSummary(const Report &R, const std::string &File) {
   uint64_t Before = 0;
   std::ignore = llvm::sys::fs::file_size(File, Before);
   std::vector<std::string> Rows;
+  Rows.reserve(R.Findings.size());
   for (const Reported &F : R.Findings)
     Rows.push_back(tableRow(
         {nameOf(F.Level).str(), shown(F.Where), fullMessage(F), F.Check}));
