@@ -1,19 +1,29 @@
 add_library(everyflag_matrix STATIC
+  coverage/Holes.cpp
+  coverage/JobMachine.cpp
+  coverage/Jobs.cpp
+  coverage/LineCoverage.cpp
   plan/All.cpp
   plan/Cover.cpp
+  plan/Gaps.cpp
   plan/Goals.cpp
   plan/Needs.cpp
+  plan/Origins.cpp
   plan/Pairwise.cpp
   plan/Rules.cpp
   plan/Space.cpp
   run/Causes.cpp
   run/CellRun.cpp
+  run/CompileCommands.cpp
   run/Copies.cpp
   run/Diagnosis.cpp
+  run/Folders.cpp
   run/Log.cpp
   run/Probes.cpp
   run/Process.cpp
   run/Runner.cpp
   run/Simulation.cpp
-  run/Toolchains.cpp)
+  run/SyntaxStage.cpp
+  run/Toolchains.cpp
+  run/UnitSignatures.cpp)
 target_link_libraries(everyflag_matrix PUBLIC everyflag_index)

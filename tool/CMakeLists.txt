@@ -8,10 +8,13 @@ add_executable(everyflag
   SettingsFile.cpp
   Terminal.cpp
   Workspace.cpp)
-foreach(part check cli matrix)
+foreach(part check cli coverage matrix)
   add_subdirectory(${part})
 endforeach()
 everyflag_embed(everyflag PageStyle matrix/page.css)
+everyflag_embed(everyflag CoveragePage coverage/page.html)
+everyflag_embed(everyflag CoverageStyle coverage/page.css)
+everyflag_embed(everyflag CoverageScript coverage/page.js)
 everyflag_embed(everyflag SettingsTemplate templates/settings.toml)
 everyflag_embed(everyflag HookTemplate templates/hook.yaml)
 everyflag_embed(everyflag WorkflowTemplate templates/workflow.yml)

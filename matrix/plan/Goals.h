@@ -8,18 +8,24 @@
 
 namespace everyflag {
 
+struct CellGoal {
+  Cond When;
+  /// As in "src/gpu.cpp:12" or "USE_MPI=ON".
+  std::string Name = {};
+};
+
 /// Each switch on and off, each unit, and both ways of each conditional in
 /// the project's own files.
-std::vector<Cond> allGoals(Space &S, Project &Subject);
+std::vector<CellGoal> allGoals(Space &S, Project &Subject);
 
 /// Each value of each choice. These are best met alone: an architecture that
 /// the compiler has dropped would cost a cell all its other goals.
-std::vector<Cond> choiceGoals(Space &S);
+std::vector<CellGoal> choiceGoals(Space &S);
 
 /// The arms that the change affects, and both ways of a changed conditional.
 /// Nothing if a build file changed or a source is gone: that can touch any arm.
-std::optional<std::vector<Cond>> changedGoals(Space &S,
-                                              const AffectedCode &Changed);
+std::optional<std::vector<CellGoal>> changedGoals(Space &S,
+                                                  const AffectedCode &Changed);
 
 } // namespace everyflag
 

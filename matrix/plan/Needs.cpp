@@ -37,7 +37,15 @@ llvm::DenseSet<VariableId> Needs::decisiveVariables() const {
   return Result;
 }
 
-std::vector<Cond> Needs::all() const {
+std::vector<Cond> Needs::sdks() const {
+  std::vector<Cond> Result;
+  const SdkUse &Sdks = S.Build.sdks();
+  for (const Vendor V : {Vendor::Nvidia, Vendor::Amd})
+    Result.insert(Result.end(), {Sdks[V].used(), Sdks[V].Sought});
+  return Result;
+}
+
+std::vector<Cond> Needs::libraries() const {
   std::map<StringRef, Cond> ByName;
   const llvm::DenseSet<VariableId> Decisive = decisiveVariables();
   for (const Dependency &D : S.Model.Dependencies)
@@ -47,11 +55,9 @@ std::vector<Cond> Needs::all() const {
                      [&](VariableId Id) { return Decisive.contains(Id); }))
       ByName[D.Name] |= D.When;
   std::vector<Cond> Result;
-  const SdkUse &Sdks = S.Build.sdks();
-  for (const Vendor V : {Vendor::Nvidia, Vendor::Amd})
-    Result.insert(Result.end(), {Sdks[V].used(), Sdks[V].Sought});
   llvm::append_range(Result, llvm::make_second_range(ByName));
-  llvm::append_range(Result, llvm::make_second_range(Sdks.OtherHeaders));
+  llvm::append_range(Result,
+                     llvm::make_second_range(S.Build.sdks().OtherHeaders));
   return Result;
 }
 

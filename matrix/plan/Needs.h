@@ -11,8 +11,10 @@ class Needs {
 public:
   explicit Needs(Space &S);
 
-  /// For each SDK and dependency, where it is asked for.
-  std::vector<Cond> all() const;
+  /// For each SDK, where it is used and where it is looked for.
+  std::vector<Cond> sdks() const;
+  /// For each other dependency, where it is asked for.
+  std::vector<Cond> libraries() const;
   /// Whether the build looks for something like \p Header, but not in the cell.
   bool isSoughtOnlyElsewhere(llvm::StringRef Header, Evaluator &InCell) const;
   /// The option that does nothing in \p Values without the dependency \p Name,

@@ -13,6 +13,14 @@ namespace everyflag {
 
 static constexpr unsigned IdRadix = 36, BitsForOption = 16;
 
+std::array<Configuration, 2> bothPasses(Logic &L, const Configuration &Values) {
+  std::array Result{Values, Values};
+  const VariableId Pass = L.support(devicePass(L)).front();
+  Result[0][Pass] = 0;
+  Result[1][Pass] = 1;
+  return Result;
+}
+
 Space::Space(IndexedBuild &Build, Cond Wanted)
     : Build(Build), Model(Build.Model), L(Build.Index.logic()),
       Valid(L, Build.valid().background() & Build.noSwitches() & Wanted) {
@@ -44,6 +52,16 @@ Space::Space(IndexedBuild &Build, Cond Wanted)
   Defaults.insert(Defaults.begin(), OnLinux);
   for (const VariableId Id : Options)
     Defaults.push_back(L.atDefault(Id));
+  UsualPasses = bothPasses(L, UsualMachine);
+}
+
+Cond Space::onUsualMachine(Cond C) { return OnHost(C) | OnDevice(C); }
+
+Cond Space::usesOneSdk() {
+  Cond Both = Always;
+  for (const Vendor V : {Vendor::Nvidia, Vendor::Amd})
+    Both &= uses(V) | onUsualMachine(Build.sdks()[V].Asked);
+  return !Both;
 }
 
 Cell Space::cellOf(const Configuration &Values) const {
@@ -97,6 +115,37 @@ std::optional<Cell> Space::nearest(const Settings &Passed) {
             Id, llvm::is_contained(llvm::split(Text, O.Separator), Word)));
     }
   return nearest(std::move(Hard));
+}
+
+std::optional<Cell> Space::nearest(std::vector<Cond> Hard, const Cell &Origin,
+                                   size_t &Changes) {
+  std::vector<Cond> Wishes = Defaults;
+  const size_t First = Wishes.size() - Options.size();
+  // An option that the origin leaves alone keeps following its default.
+  Evaluator InOrigin(L, Origin.Values);
+  for (const auto [Id, Wish] :
+       llvm::zip(Options, llvm::drop_begin(Wishes, First)))
+    if (!InOrigin(Wish))
+      Wish = L.equals(Id, Origin.Values.lookup(Id));
+  Changes = llvm::count_if(grantWishes(Valid, Hard, Wishes),
+                           [&](size_t Index) { return Index >= First; });
+  const auto Values = Valid.solve(Hard);
+  return Values ? std::optional(cellOf(*Values)) : std::nullopt;
+}
+
+std::optional<Cell>
+Space::nearestOfAll(const std::vector<Cond> &Hard,
+                    llvm::MutableArrayRef<const Cell *> Origins) {
+  std::optional<Cell> Best;
+  size_t Fewest = SIZE_MAX, Changes = 0;
+  for (const Cell *&Origin : Origins)
+    if (auto Found = nearest(Hard, *Origin, Changes);
+        Found && Changes < Fewest) {
+      Best = std::move(Found);
+      Fewest = Changes;
+      std::swap(Origin, Origins.front());
+    }
+  return Origins.empty() ? nearest(Hard) : Best;
 }
 
 Cond Space::exactly(const Cell &C) const {

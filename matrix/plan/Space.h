@@ -14,6 +14,8 @@ struct Cell {
   /// Spells the values, so any machine can run it without planning again.
   std::string Id;
   Configuration Values;
+  /// Why a plan has it, as in "for src/gpu.cu and 3 more".
+  std::string Purpose = {};
 };
 
 class Space {
@@ -40,6 +42,21 @@ public:
   std::optional<Cell> nearest(std::vector<Cond> Hard);
   /// The cell that passing \p Passed leads to.
   std::optional<Cell> nearest(const Settings &Passed);
+  /// Like the first, but as near to \p Origin as can be. \p Changes receives
+  /// the number of options that differ.
+  std::optional<Cell> nearest(std::vector<Cond> Hard, const Cell &Origin,
+                              size_t &Changes);
+  /// Near to whichever of \p Origins takes the fewest changes, which is moved
+  /// to the front.
+  std::optional<Cell> nearestOfAll(const std::vector<Cond> &Hard,
+                                   llvm::MutableArrayRef<const Cell *> Origins);
+
+  /// What \p C asks of the options on the usual machine, in either pass.
+  Cond onUsualMachine(Cond C);
+  /// Where the usual machine uses the SDK of \p V.
+  Cond uses(Vendor V) { return onUsualMachine(Build.sdks()[V].used()); }
+  /// Holds unless it uses, or is asked for, those of both vendors.
+  Cond usesOneSdk();
 
   Cond exactly(const Cell &C) const;
   /// The cell on the machine nearest to the usual one that accepts it.
@@ -55,7 +72,12 @@ private:
   std::string Tag;
   Configuration UsualPlatform;
   std::vector<Cond> Defaults;
+  std::array<Configuration, 2> UsualPasses;
+  Substitution OnHost{L, UsualPasses[0]}, OnDevice{L, UsualPasses[1]};
 };
+
+/// The host pass and the device pass of \p Values.
+std::array<Configuration, 2> bothPasses(Logic &L, const Configuration &Values);
 
 } // namespace everyflag
 

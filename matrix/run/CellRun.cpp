@@ -3,7 +3,6 @@
 #include "matrix/run/Runner.h"
 
 #include "matrix/run/Copies.h"
-#include "model/build/Machine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
@@ -49,7 +48,8 @@ public:
 
   /// Configures and builds, but goes no further than \p Last.
   llvm::Error build(Stage Last) {
-    if (llvm::Error Problem = writeFile(Log, ""))
+    if (llvm::Error Problem =
+            writeFile(Log, System.BuildsInPlace ? "" : "$ d=$(mktemp -d)\n"))
       return Problem;
     // Settings may point at an SDK that is not found otherwise.
     const auto Obstacle = Adds.Compiler || !Adds.Environment.empty()
@@ -65,7 +65,8 @@ public:
     if (!Problem)
       Problem = configure();
     if (!Problem && isPassing() && Last > Stage::Configure)
-      Problem = step(Stage::Build, System.buildCommand(Run));
+      Problem = Setup.OnlySyntax ? checkSyntax()
+                                 : step(Stage::Build, System.buildCommand(Run));
     return Problem;
   }
 
@@ -82,6 +83,8 @@ public:
     if (const Words Line = testCommand();
         !Problem && isPassing() && Last == Stage::Test && !Line.empty())
       Problem = Shaped.Gpus ? simulateTests(Line) : step(Stage::Test, Line);
+    if (!Problem)
+      Problem = writeFile(Log, withoutCopies(textOf(Log), In));
     if (Problem)
       return Problem;
     if (const auto Absent =
@@ -123,30 +126,41 @@ private:
                    : emptyFolder(Place.Folder + "/out/build");
   }
 
-  /// What the settings name as CXX, or what the project expects.
   std::optional<std::string> compiler() {
-    if (Adds.Compiler)
-      return StringRef(*Adds.Compiler).contains('/') &&
-                     path::is_relative(*Adds.Compiler)
-                 ? joinPath(In.Source, *Adds.Compiler)
-                 : Adds.Compiler;
-    if (System.NamesCompilers)
-      return std::nullopt;
-    const VariableId Id = Cells.L.declare(
-        {.Name = CxxDriver.str(), .Kind = VariableKind::Platform});
-    const std::vector<std::string> &Drivers = Cells.L.variable(Id).ValueNames;
-    if (Drivers.empty())
-      return std::nullopt;
-    const StringRef Driver = Drivers[Cells.L.valueIn(Values, Id)];
-    Evaluator InCell(Cells.L, Values);
-    if (Driver == "hipcc" || InCell(Cells.Build.sdks().ExpectsHipcc))
-      return "hipcc";
-    if (Driver != "nvcc_wrapper")
-      return std::nullopt;
-    for (const std::string &File : Owner.Subject.Code.Files.files())
-      if (path::filename(File) == Driver)
-        return joinPath(In.Copy, relativePath(Setup.Root, File));
-    return Driver.str();
+    const auto Chosen = compilerOf(T, Adds);
+    return Chosen && isWithin(Setup.Root, *Chosen)
+               ? joinPath(In.Copy, relativePath(Setup.Root, *Chosen))
+               : Chosen;
+  }
+
+  /// Does the real build where the compilers' commands cannot stand in for it.
+  llvm::Error checkSyntax() {
+    if (System.NamesCompilers) {
+      Words DryRun = System.buildCommand(Run);
+      DryRun.insert(DryRun.begin() + 1, {"-n", "-w"});
+      if (llvm::Error Problem = step(Stage::Build, DryRun))
+        return Problem;
+    }
+    const SyntaxStage::Work Wanted = Owner.Syntax.workOf(
+        Cells, T.Chosen, In,
+        System.NamesCompilers
+            ? commandsInDryRun(isPassing() ? textOf(Log) : "", In.Binary)
+            : commandsInDatabase(In.Binary));
+    const Command Like{{}, "", environment()};
+    const Clock::time_point Start = Clock::now();
+    auto Done = unlocked([&] {
+      return Owner.Syntax.run(Wanted, Like, Place.Folder + "/out/unit.log",
+                              Start + Setup.TimeLimit - Spent);
+    });
+    if (!Done)
+      return Done.takeError();
+    conclude({Status::Passed, Stage::None, ""});
+    if (llvm::Error Problem = writeFile(Log, textOf(Log) + Done->Log))
+      return Problem;
+    if (Done->NeedsRealBuild)
+      return step(Stage::Build, System.buildCommand(Run));
+    judge(Stage::Build, Done->End, Start, Done->Log);
+    return llvm::Error::success();
   }
 
   llvm::Error configure() {
@@ -205,6 +219,8 @@ private:
     for (const auto &[Name, Text] : Macros)
       All.try_emplace(Name, llvm::sys::Process::GetEnv(Name).value_or(""))
           .first->second += " " + Text;
+    if (Setup.OnlySyntax)
+      All["CMAKE_EXPORT_COMPILE_COMMANDS"] = "ON";
     if (T.Gpus)
       addFlagsToSimulate(All, System);
     return All;
@@ -264,22 +280,28 @@ private:
     const Clock::time_point Start = Clock::now();
     Variables.merge(environment());
     auto End = unlocked([&] {
-      return execute({Line, In.Binary, Variables}, Log,
-                     Start + Setup.TimeLimit - Spent);
+      return execute(
+          {Line, In.Binary, Variables, pasteable(Line, In, Owner.helpers())},
+          Log, Start + Setup.TimeLimit - Spent);
     });
-    Spent += Clock::now() - Start;
-    Result.Seconds = std::chrono::duration<double>(Spent).count();
     if (!End)
       return End.takeError();
-    if (*End == Ending::TimedOut)
+    judge(Step, *End, Start, StringRef(textOf(Log)).substr(Before));
+    return llvm::Error::success();
+  }
+
+  void judge(Stage Step, Ending End, Clock::time_point Start,
+             StringRef Output) {
+    Spent += Clock::now() - Start;
+    Result.Seconds = std::chrono::duration<double>(Spent).count();
+    if (End == Ending::TimedOut)
       conclude({Status::Failed, Step,
                 "it is not done after " +
                     std::to_string(Setup.TimeLimit.count()) +
                     " s; --timeout sets the limit",
                 true});
-    else if (*End == Ending::Failed)
-      conclude(Judge.ofFailure(Step, StringRef(textOf(Log)).substr(Before)));
-    return llvm::Error::success();
+    else if (End == Ending::Failed)
+      conclude(Judge.ofFailure(Step, Output));
   }
 
   Runner &Owner;

@@ -7,11 +7,11 @@
 #include <filesystem>
 #include <fstream>
 
-namespace fs = std::filesystem;
+namespace disk = std::filesystem;
 
 namespace everyflag {
 
-static bool isBinary(const fs::path &File) {
+static bool isBinary(const disk::path &File) {
   llvm::file_magic Kind;
   return !llvm::identify_magic(File.string(), Kind) &&
          llvm::is_contained({llvm::file_magic::archive,
@@ -21,33 +21,34 @@ static bool isBinary(const fs::path &File) {
                             Kind);
 }
 
-static void copyFolder(const fs::path &Root, const fs::path &From,
-                       const fs::path &To,
+static void copyFolder(const disk::path &Root, const disk::path &From,
+                       const disk::path &To,
                        llvm::ArrayRef<std::string> LeftOut) {
   constexpr std::chrono::years LongAgo{20};
-  for (const fs::directory_entry &Entry : fs::directory_iterator(From)) {
-    const fs::path &Path = Entry.path(), Name = Path.filename();
-    const fs::path Copy = To / Name;
+  for (const disk::directory_entry &Entry : disk::directory_iterator(From)) {
+    const disk::path &Path = Entry.path(), Name = Path.filename();
+    const disk::path Copy = To / Name;
     if (Name == "CMakeCache.txt" || llvm::is_contained(LeftOut, Path))
       continue;
     if (Entry.is_symlink()) {
       const std::string Target =
-          joinPath(From.string(), fs::read_symlink(Path).string());
-      fs::create_symlink(isWithin(Root.string(), Target)
-                             ? relativePath(From.string(), Target)
-                             : Target,
-                         Copy);
+          joinPath(From.string(), disk::read_symlink(Path).string());
+      disk::create_symlink(isWithin(Root.string(), Target)
+                               ? relativePath(From.string(), Target)
+                               : Target,
+                           Copy);
     } else if (Entry.is_regular_file()) {
-      fs::copy_file(Path, Copy);
-      fs::permissions(Copy, fs::perms::owner_write, fs::perm_options::add);
-      fs::last_write_time(Copy, isBinary(Path)
-                                    ? fs::file_time_type::clock::now() - LongAgo
-                                    : Entry.last_write_time());
-    } else if (Name == "objects" && fs::exists(From / "HEAD")) {
-      fs::create_directories(Copy / "info");
+      disk::copy_file(Path, Copy);
+      disk::permissions(Copy, disk::perms::owner_write,
+                        disk::perm_options::add);
+      disk::last_write_time(
+          Copy, isBinary(Path) ? disk::file_time_type::clock::now() - LongAgo
+                               : Entry.last_write_time());
+    } else if (Name == "objects" && disk::exists(From / "HEAD")) {
+      disk::create_directories(Copy / "info");
       std::ofstream(Copy / "info" / "alternates") << Path.string() << '\n';
-    } else if (Entry.is_directory() && !fs::exists(Path / "CMakeCache.txt")) {
-      fs::create_directory(Copy);
+    } else if (Entry.is_directory() && !disk::exists(Path / "CMakeCache.txt")) {
+      disk::create_directory(Copy);
       copyFolder(Root, Path, Copy, LeftOut);
     }
   }
@@ -56,7 +57,7 @@ static void copyFolder(const fs::path &Root, const fs::path &From,
 static llvm::Error attempt(llvm::function_ref<void()> Work) {
   try {
     Work();
-  } catch (const fs::filesystem_error &Problem) {
+  } catch (const disk::filesystem_error &Problem) {
     return llvm::createFileError(Problem.path1().string(), Problem.code());
   }
   return llvm::Error::success();
@@ -64,8 +65,8 @@ static llvm::Error attempt(llvm::function_ref<void()> Work) {
 
 llvm::Error emptyFolder(const std::string &Folder) {
   return attempt([&] {
-    fs::remove_all(Folder);
-    fs::create_directories(Folder);
+    disk::remove_all(Folder);
+    disk::create_directories(Folder);
   });
 }
 
@@ -76,12 +77,12 @@ llvm::Error copyProject(const std::string &From, const std::string &To,
   return attempt([&] { copyFolder(From, From, To, LeftOut); });
 }
 
-static uint64_t
-hashFiles(const std::string &Folder,
-          llvm::function_ref<std::string(const fs::directory_entry &)> Detail) {
+static uint64_t hashFiles(
+    const std::string &Folder,
+    llvm::function_ref<std::string(const disk::directory_entry &)> Detail) {
   uint64_t Sum = 0;
   std::error_code Problem;
-  for (fs::recursive_directory_iterator It(Folder, Problem), End; It != End;
+  for (disk::recursive_directory_iterator It(Folder, Problem), End; It != End;
        It.increment(Problem))
     if (It->path().filename() == ".git")
       It.disable_recursion_pending();
@@ -92,7 +93,7 @@ hashFiles(const std::string &Folder,
 }
 
 uint64_t hashContents(const std::string &Folder) {
-  return hashFiles(Folder, [](const fs::directory_entry &Entry) {
+  return hashFiles(Folder, [](const disk::directory_entry &Entry) {
     return Entry.is_symlink() || !Entry.is_regular_file()
                ? ""
                : textOf(Entry.path().string());
@@ -100,7 +101,7 @@ uint64_t hashContents(const std::string &Folder) {
 }
 
 uint64_t hashDates(const std::string &Folder) {
-  return hashFiles(Folder, [](const fs::directory_entry &Entry) {
+  return hashFiles(Folder, [](const disk::directory_entry &Entry) {
     std::error_code Ignored;
     return std::to_string(
         Entry.last_write_time(Ignored).time_since_epoch().count());

@@ -118,7 +118,23 @@ std::optional<std::string> Diagnosis::lack(const LoggedError &E,
           "or higher is required\\. You are running|set to NOTFOUND|"
           "^The CMAKE_[A-Za-z]+_COMPILER: .* (not found|existing compiler)",
           Text))
-    return "a dependency is absent or too old";
+    return capture("NOT find ([^ :]+)|provided by "
+                   "\"([^\"]+)\"|\"Find([^\"]+)\\.cmake|"
+                   "(CMAKE_[A-Za-z]+_COMPILER)|Failed to find "
+                   "(nvcc|ROCm)|^(CMake) [0-9]",
+                   Text)
+               .value_or("a dependency") +
+           " is absent or too old";
+  // No plan can know the paths and the GPUs of this machine.
+  if (const auto Name = capture("([A-Za-z0-9_]+_(COMPILER|ARCH|ARCHITECTURES|"
+                                "DIR|ROOT|PATH|HOME))[^A-Za-z0-9_]",
+                                Text);
+      Name && Step == Stage::Configure && E.Where.Line != 0 &&
+      capture(
+          "is not set|must be (set|specified|defined)|[Pp]lease (set|specify)",
+          Text))
+    return "the project asks for " + *Name +
+           ", which a rule in everyflag.toml can pass";
   if (Text.starts_with("ModuleNotFoundError: "))
     return "a dependency is absent";
   const Place Where = locate(E);
@@ -214,6 +230,12 @@ Outcome Diagnosis::ofFailure(Stage Step, StringRef Raw) const {
   std::vector<LoggedError> Errors = errorsIn(Log);
   // A goal such as `check` may compile its tests first.
   if (Step == Stage::Test) {
+    // The Makefile may have the goal only in other configurations.
+    if (const std::string &Goal = Cells.Model.TestGoal;
+        !Goal.empty() &&
+        StringRef(Log).contains("\nmake: *** No rule to make target '" + Goal +
+                                "'.  Stop."))
+      return {Status::Passed, Stage::None, ""};
     llvm::erase_if(Errors, [](const LoggedError &E) {
       return E.Where.Line == 0 && !E.FromLinker;
     });

@@ -5,6 +5,7 @@
 #define EVERYFLAG_MATRIX_RUN_DIAGNOSIS_H
 
 #include "matrix/plan/Needs.h"
+#include "matrix/run/Folders.h"
 #include "matrix/run/Log.h"
 #include "matrix/run/Result.h"
 #include "matrix/run/Toolchains.h"
@@ -14,16 +15,6 @@ namespace everyflag {
 /// A proxy that no tool can use, and whose name shows in their complaints.
 inline constexpr llvm::StringLiteral OfflineProxy =
     "http://everyflag-is-offline:-1";
-
-/// Where a cell is built.
-struct Folders {
-  /// The user's folder, and the copy of it.
-  std::string Original, Copy;
-  /// Of the top build file in the copy; and where the build runs.
-  std::string Source, Binary;
-  /// What messages give paths relative to.
-  std::string Shown;
-};
 
 struct Diagnosis {
   Project &Subject;

@@ -79,8 +79,10 @@ llvm::Expected<Ending> execute(const Command &Run, const std::string &Log,
     kill -KILL $!; wait $! 2>/dev/null
     exit $status)";
   std::vector<std::string> Words{
-      llvm::join(llvm::map_range(Run.Words, shellQuote), " "), "env", "-C",
-      Run.Folder};
+      Run.Shown.empty()
+          ? llvm::join(llvm::map_range(Run.Words, shellQuote), " ")
+          : Run.Shown,
+      "env", "-C", Run.Folder};
   for (const auto &[Name, Text] : Run.Environment)
     Words.push_back(Name + "=" + Text);
   llvm::append_range(Words, Run.Words);

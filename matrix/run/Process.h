@@ -16,6 +16,8 @@ struct Command {
   std::string Folder;
   /// Added to this program's own.
   std::map<std::string, std::string> Environment;
+  /// What the log shows for it, if not its words.
+  std::string Shown = {};
 };
 
 enum class Ending : uint8_t { Succeeded, Failed, TimedOut };

@@ -41,6 +41,11 @@ struct CellResult : Outcome {
   /// How many simulated GPUs its tests run on.
   std::optional<unsigned> Gpus;
   std::optional<std::string> ExpectedFailure;
+  /// Why the plan has it, and a shell command that builds it by hand.
+  std::string Purpose, Command;
+  /// For a failure, the finding of `check` that predicted it; empty if none
+  /// did, and nothing if that was not looked for.
+  std::optional<std::string> Predicted;
   std::string Log;
   double Seconds = 0;
 };

@@ -3,6 +3,7 @@
 #include "matrix/run/Copies.h"
 #include "model/build/Machine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 #include <thread>
@@ -13,6 +14,53 @@ std::string idOf(const Task &T) {
   return T.Chosen.Id + (T.Gpus ? "-g" + std::to_string(*T.Gpus) : "");
 }
 
+std::optional<std::string> compilerOf(const Task &T, const Extras &Adds) {
+  Space &Cells = T.Build->Cells;
+  if (Adds.Compiler)
+    return llvm::StringRef(*Adds.Compiler).contains('/')
+               ? joinPath(llvm::sys::path::parent_path(Cells.Model.File),
+                          *Adds.Compiler)
+               : Adds.Compiler;
+  if (Cells.Model.System->NamesCompilers)
+    return std::nullopt;
+  const VariableId Id = Cells.L.declare(
+      {.Name = CxxDriver.str(), .Kind = VariableKind::Platform});
+  const std::vector<std::string> &Drivers = Cells.L.variable(Id).ValueNames;
+  if (Drivers.empty())
+    return std::nullopt;
+  const Configuration Values = Cells.onMachine(T.Chosen);
+  const llvm::StringRef Driver = Drivers[Cells.L.valueIn(Values, Id)];
+  if (Driver == "hipcc" ||
+      Evaluator(Cells.L, Values)(Cells.Build.sdks().ExpectsHipcc))
+    return "hipcc";
+  if (Driver != "nvcc_wrapper")
+    return std::nullopt;
+  for (const std::string &File : Cells.Build.Index.project().Files.files())
+    if (llvm::sys::path::filename(File) == Driver)
+      return File;
+  return Driver.str();
+}
+
+std::string commandOf(const Task &T, const RunSettings &Setup,
+                      llvm::StringRef Folder) {
+  const Space &Cells = T.Build->Cells;
+  const BuildSystem &System = *Cells.Model.System;
+  const Extras Adds = extrasOf(Setup.Rules, Cells, T.Chosen);
+  Invocation What = invocationOf(Cells.Model, Cells.settings(T.Chosen), "");
+  llvm::append_range(What.Environment, Adds.Environment);
+  for (llvm::StringRef Word : Adds.Arguments)
+    if (Word.consume_front(System.OptionPrefix) && Word.contains('=') &&
+        !Word.starts_with("-"))
+      What.Passed.emplace_back(Word.split('='));
+  // An assignment in a Makefile would win over the environment.
+  if (const auto Compiler = compilerOf(T, Adds))
+    (System.NamesCompilers ? What.Passed : What.Environment)
+        .emplace_back("CXX", isWithin(Folder, *Compiler)
+                                 ? "./" + relativePath(Folder, *Compiler)
+                                 : *Compiler);
+  return What.command(Folder);
+}
+
 CellResult planned(const Task &T, const RunSettings &Setup) {
   Space &Cells = T.Build->Cells;
   CellResult Result;
@@ -21,6 +69,8 @@ CellResult planned(const Task &T, const RunSettings &Setup) {
   Result.Build = relativePath(Setup.Shown, Cells.Model.File);
   Result.Options = Cells.allValues(T.Chosen);
   Result.Passed = Cells.settings(T.Chosen);
+  Result.Purpose = T.Chosen.Purpose;
+  Result.Command = commandOf(T, Setup, Setup.Shown);
   Result.ExpectedFailure =
       extrasOf(Setup.Rules, Cells, T.Chosen).ExpectedFailure;
   Evaluator InCell(Cells.L, T.Chosen.Values);
@@ -62,7 +112,9 @@ uint64_t Runner::fingerprint() const {
   std::string Inputs = Setup.Shown + (Setup.Online ? " online " : " ") +
                        std::to_string(Setup.TimeLimit.count()) +
                        (Setup.Shape.PeerAccess ? " peers " : " ") +
-                       std::to_string(Setup.Shape.Mebibytes);
+                       std::to_string(Setup.Shape.Mebibytes) +
+                       nameOf(Setup.Last).str() +
+                       (Setup.OnlySyntax ? " syntax" : "");
   for (const Vendor V : {Vendor::Nvidia, Vendor::Amd})
     if (const std::optional<Sdk> &Kit = Tools.sdk(V))
       Inputs += "\n" + Kit->Compiler + Kit->Architecture;
@@ -70,6 +122,11 @@ uint64_t Runner::fingerprint() const {
                            "CPPFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH"})
     Inputs += "\n" + llvm::sys::Process::GetEnv(Name).value_or("");
   return llvm::xxh3_64bits(Inputs) + hashContents(snapshot());
+}
+
+void Runner::compare(llvm::ArrayRef<Task> Tasks) {
+  for (const Task &T : Tasks)
+    Syntax.compare(T.Build->Cells, T.Chosen);
 }
 
 llvm::Error
@@ -99,7 +156,8 @@ Runner::run(llvm::ArrayRef<Task> Tasks,
           Setup.Jobs / std::min<size_t>(Workers, Waiting.count());
       Waiting.reset(Index);
       Mine.unlock();
-      auto Results = runGroup(Groups[Index], Place, Jobs, Last);
+      auto Results =
+          runGroup(Groups[Index], Place, Jobs, std::min(Last, Setup.Last));
       Mine.lock();
       if (!Results) {
         Problems = llvm::joinErrors(std::move(Problems), Results.takeError());

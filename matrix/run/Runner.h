@@ -8,6 +8,7 @@
 #include "matrix/run/Probes.h"
 #include "matrix/run/Process.h"
 #include "matrix/run/Simulation.h"
+#include "matrix/run/SyntaxStage.h"
 
 namespace everyflag {
 
@@ -46,10 +47,21 @@ struct RunSettings {
   bool Online = false;
   /// The number of GPUs is each task's own.
   MachineShape Shape;
+  /// The step after which each cell stops.
+  Stage Last = Stage::Test;
+  /// Whether the build step only checks the units that differ between cells.
+  bool OnlySyntax = false;
 };
 
 /// The cell's id, and `-g4` for four simulated GPUs.
 std::string idOf(const Task &T);
+
+/// What the settings name as CXX for \p T, or what the project expects.
+std::optional<std::string> compilerOf(const Task &T, const Extras &Adds);
+
+/// A shell command that builds \p T when it is run in \p Folder.
+std::string commandOf(const Task &T, const RunSettings &Setup,
+                      llvm::StringRef Folder);
 
 /// The result of \p T before it is run.
 CellResult planned(const Task &T, const RunSettings &Setup);
@@ -64,6 +76,9 @@ public:
   const Toolchains &toolchains() const { return Tools; }
   /// Changes with anything that could change a cell's result.
   uint64_t fingerprint() const;
+
+  /// With OnlySyntax, these are the cells between which a unit has to differ.
+  void compare(llvm::ArrayRef<Task> Tasks);
 
   /// Calls \p Done, for one task at a time, as each ends. A cell stops after
   /// the step \p Last.
@@ -91,6 +106,7 @@ private:
   std::unique_ptr<Scratch> Work;
   Toolchains Tools;
   SharedProbes Probes;
+  SyntaxStage Syntax;
   /// The model answers one thread at a time.
   std::mutex Asking;
 };

@@ -82,9 +82,14 @@ add_library(everyflag_build STATIC
   python/TorchHipify.cpp
 )
 target_sources(everyflag_build PRIVATE
+  ci/Azure.cpp
+  ci/Circle.cpp
+  ci/Dockerfile.cpp
   ci/GitHub.cpp
   ci/GitHubExpression.cpp
   ci/GitLab.cpp
+  ci/Jenkins.cpp
+  ci/Job.cpp
   ci/Script.cpp
   ci/Shell.cpp
   ci/ShellCommands.cpp

@@ -22,6 +22,10 @@ struct TrustedConfiguration {
   /// Its options and its platform. An option is left open where the job
   /// computes its value.
   Cond Is = Always;
+  /// All of its settings and its environment, options or not.
+  Pins Given = {};
+  /// One of processorNames().
+  std::string Processor = "x86_64";
 
   /// As in "the CI job gpu (gcc)".
   std::string phrase() const;
@@ -39,9 +43,23 @@ public:
   /// that lacks a pin, or may pass further options, is left out.
   std::vector<TrustedConfiguration> configurationsOf(const BuildModel &Build);
 
+  llvm::ArrayRef<ci::Job> ciJobs() const { return Jobs; }
+  llvm::ArrayRef<ci::Job> statedJobs() const { return Stated; }
+  /// One for each command of \p Job that sets \p Build up. A command that names
+  /// no system is for any build.
+  std::vector<TrustedConfiguration>
+  configurationsOf(const BuildModel &Build, const ci::Job &Job,
+                   TrustedConfiguration::Source From);
+
 private:
+  const std::map<std::string, Pins> &presetsOf(const BuildModel &Build);
+  bool isFor(const BuildModel &Build, const ci::BuildCommand &Command,
+             const Pins &Given);
+
   Tree &Files;
   std::vector<ci::Job> Stated, Jobs;
+  /// By build file.
+  std::map<std::string, std::map<std::string, Pins>> Presets;
 };
 
 } // namespace everyflag

@@ -45,6 +45,10 @@ if shutil.which("hipcc", path=config.environment["PATH"]):
 for program in "actionlint", "dpkg-deb":
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
+if shutil.which("chromedriver"):
+    probe = subprocess.run([f"{programs}/python3", "-c", "import selenium"], capture_output=True)
+    if probe.returncode == 0:
+        config.available_features.add("browser")
 config.substitutions += [
     # Writes the test's files into a fresh folder and goes there.
     ("%unpack", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),

@@ -1,5 +1,6 @@
 target_sources(everyflag PRIVATE
   CheckCommand.cpp
+  CoverageCommand.cpp
   ExplainCommand.cpp
   Hook.cpp
   InitCommand.cpp

@@ -41,6 +41,12 @@ struct Arguments {
   std::vector<std::string> Cells;
   std::optional<unsigned> Timeout, Trials;
   bool List = false, Strict = false, Online = false;
+  std::string LastStage = "test";
+
+  /// The presets, caches and databases that count as jobs.
+  std::vector<std::string> From;
+  std::optional<double> FailUnder;
+  bool ListsAll = false;
 
   std::vector<unsigned> Gpus;
   std::optional<unsigned> Mebibytes;
@@ -52,6 +58,7 @@ llvm::Expected<ExitCode> runOptions(const Arguments &Args);
 llvm::Expected<ExitCode> runWhy(const Arguments &Args);
 llvm::Expected<ExitCode> runExplain(const Arguments &Args);
 llvm::Expected<ExitCode> runInit(const Arguments &Args);
+llvm::Expected<ExitCode> runCoverage(const Arguments &Args);
 llvm::Expected<ExitCode> runMatrix(const Arguments &Args);
 llvm::Expected<ExitCode> runMerge(const Arguments &Args);
 /// Gives the status of the command in Paths.

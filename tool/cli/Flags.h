@@ -37,7 +37,7 @@ public:
 /// `check`, `options`, `why` and `explain`.
 void addCheckCommands(CommandTable &Line);
 void addInitCommand(CommandTable &Line);
-/// `matrix` and `merge`.
+/// `coverage`, `matrix` and `merge`.
 void addMatrixCommands(CommandTable &Line);
 void addSimulateCommand(CommandTable &Line);
 

@@ -1,5 +1,7 @@
+#include "tool/coverage/StatedJobs.h"
 #include "tool/matrix/OutFolder.h"
 #include "tool/matrix/Planner.h"
+#include "tool/matrix/Predictions.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
@@ -52,6 +54,8 @@ std::string callOf(const Arguments &Args, StringRef Path) {
     Words.push_back("--memory=" + std::to_string(*Args.Mebibytes));
   if (Args.NoPeers)
     Words.emplace_back("--no-peer-access");
+  if (Args.LastStage != "test")
+    Words.push_back("--stage=" + Args.LastStage);
   if (Args.Strict)
     Words.emplace_back("--strict");
   if (Args.Online)
@@ -129,6 +133,8 @@ llvm::Error build(const Arguments &Args, Project &Subject, RunSettings Setup,
   auto Builder = Runner::create(Subject, Setup);
   if (!Builder)
     return Builder.takeError();
+  if (Setup.OnlySyntax)
+    (*Builder)->compare(Tasks);
   MatrixRun Work(**Builder, **Out, Tasks, R, Line);
   if (llvm::Error Problem = Work.runCells())
     return Problem;
@@ -136,6 +142,11 @@ llvm::Error build(const Arguments &Args, Project &Subject, RunSettings Setup,
     return Problem;
   R.Causes = findCauses(R.Cells, R.Trials);
   Line.clear();
+  // The results of the builds are worth keeping whatever becomes of this.
+  if (llvm::Error Problem =
+          addPredictions(R.Cells, Subject.Code.Files.root(), Args))
+    llvm::errs() << "the failures were not compared with check: "
+                 << printable(llvm::toString(std::move(Problem))) << '\n';
   return (*Out)->finish(R);
 }
 
@@ -158,7 +169,21 @@ llvm::Error checkArguments(const Arguments &Args) {
                                    ": write I/N, with I from 1 to N");
   if (!Args.Since.empty() && Args.Plan != "cover")
     return llvm::createStringError("--since works only with --plan=cover");
+  if (!Args.Gpus.empty() && Args.LastStage != "test")
+    return llvm::createStringError("--gpus runs tests, and --stage=" +
+                                   Args.LastStage + " stops before them");
   return llvm::Error::success();
+}
+
+/// As jobs for the CI service that the project has.
+void printAsJobs(MatrixReport R, llvm::ArrayRef<Task> Tasks,
+                 const RunSettings &Setup, Tree &Files) {
+  for (const auto [T, Result] : llvm::zip(Tasks, R.Cells))
+    Result.Command = commandOf(T, Setup, Files.root());
+  printJobs(R,
+            !Files.isFolder(joinPath(Files.root(), ".github/workflows")) &&
+                !Files.locate(joinPath(Files.root(), ".gitlab-ci.yml")).empty(),
+            llvm::outs());
 }
 
 } // namespace
@@ -173,20 +198,25 @@ llvm::Expected<ExitCode> runMatrix(const Arguments &Args) {
     return Opened.takeError();
   Workspace &Space = **Opened;
   const ProjectSettings &Saved = Space.Saved;
+  auto Stated = readStatedJobs(Space, Args.From);
+  if (!Stated)
+    return Stated.takeError();
   Project Subject(
       Space.Files, std::move(Space.Builds),
       [&](StringRef File) { return Space.isWanted(File); },
       [&](const llvm::Twine &Activity) { Line.show(Activity); });
-  Planner Plan(Args, Space, Subject, Saved.Rules, Line);
+  Planner Plan(Args, Space, Subject, std::move(*Stated), Line);
   auto Tasks = Plan.plan();
   if (!Tasks)
     return Tasks.takeError();
 
   // One job of a fleet takes all the shapes of its cell.
-  const bool ForFleet = Args.Format == "github" || Args.Format == "gitlab";
+  const bool ForFleet = Args.Format == "github" || Args.Format == "gitlab" ||
+                        Args.Format == "jobs";
   if (!ForFleet)
     *Tasks = onEachShape(*Tasks, Args.Gpus);
 
+  const std::set Shapes(Args.Gpus.begin(), Args.Gpus.end());
   RunSettings Setup;
   Setup.Root = folderToCopy(Space, *Tasks);
   Setup.Shown = workingFolder();
@@ -196,13 +226,27 @@ llvm::Expected<ExitCode> runMatrix(const Arguments &Args) {
       Args.Timeout.value_or(Saved.Timeout.value_or(DefaultTimeout)));
   Setup.Online = Args.Online;
   Setup.Shape = shapeOf(Args);
+  Setup.OnlySyntax = Args.LastStage == "syntax";
+  if (Args.LastStage != "test")
+    Setup.Last = Args.LastStage == "configure" ? Stage::Configure : Stage::Link;
   MatrixReport R;
   R.Shard = Args.Shard;
+  if (Args.Cells.empty())
+    R.Plan = llvm::utohexstr(
+        llvm::xxh3_64bits(
+            llvm::formatv("{0} {1} {2}", Plan.PlanHash, Args.LastStage,
+                          llvm::make_range(Shapes.begin(), Shapes.end()))
+                .str()),
+        true);
   R.Strict = Args.Strict;
   for (const Task &T : *Tasks)
     R.Cells.push_back(planned(T, Setup));
   Line.clear();
 
+  if (Args.Format == "jobs") {
+    printAsJobs(std::move(R), *Tasks, Setup, Space.Files);
+    return Clean;
+  }
   if (ForFleet) {
     if (llvm::Error Problem =
             Args.Format == "github"
@@ -220,7 +264,14 @@ llvm::Expected<ExitCode> runMatrix(const Arguments &Args) {
     if (llvm::Error Problem =
             build(Args, Subject, std::move(Setup), Trials, *Tasks, R, Line))
       return Problem;
-  return publish(R, Args.Format);
+  const ExitCode Verdict = publish(R, Args.Format);
+  if (Args.List && Args.Plan == "gaps" && Args.Format == "text" &&
+      !R.Cells.empty()) {
+    llvm::outs()
+        << "\nas jobs for your CI, which --format=jobs prints alone:\n\n";
+    printAsJobs(std::move(R), *Tasks, Setup, Space.Files);
+  }
+  return Verdict;
 }
 
 } // namespace everyflag

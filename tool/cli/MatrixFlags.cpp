@@ -11,6 +11,39 @@ static void verdict(CLI::App &To, Arguments &Args) {
       ->type_name("DIR");
 }
 
+static void jobChoice(CLI::App &To, Arguments &Args) {
+  CommandTable::list(To, "--from", Args.From, "WHAT",
+                     "Count this preset, CMakePresets.json, CMake cache or "
+                     "compile_commands.json as a job");
+  CommandTable::list(To, "--exclude", Args.Excludes, "GLOB",
+                     "Leave these files or folders out");
+}
+
+static void addCoverage(CommandTable &Line) {
+  Arguments &Args = Line.Args;
+  CLI::App &To = Line.add("coverage", "Show the code that no CI job compiles",
+                          runCoverage);
+  To.add_option("PATH", Args.Paths,
+                "A project, or a folder or file in one (default .)")
+      ->expected(0, 1);
+  jobChoice(To, Args);
+  To.add_option("--since", Args.Since,
+                "Count only the lines that differ from this git revision")
+      ->type_name("REV");
+  To.add_option("--fail-under", Args.FailUnder,
+                "Fail if the jobs compile fewer of the lines")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0.0, 100.0).description(""));
+  To.add_flag("--all", Args.ListsAll, "Cut no list short");
+  Line.list(To, "--checks", Args.Checks, "GLOBS",
+            "The checks whose findings the page shows; -* for none")
+      ->delimiter(',');
+  Line.format(To, {"text", "json", "lcov", "cobertura", "html", "github"});
+  To.add_option("--build", Args.Build, "Read only this build file")
+      ->type_name("FILE");
+  Line.limits(To);
+}
+
 static void addMatrix(CommandTable &Line) {
   Arguments &Args = Line.Args;
   CLI::App &To = Line.add(
@@ -19,7 +52,12 @@ static void addMatrix(CommandTable &Line) {
   To.add_option("PATH", Args.Paths, "A project folder (default .)")
       ->expected(0, 1);
   To.add_option("--plan", Args.Plan, "Which cells to build (default cover)")
-      ->check(CLI::IsMember({"cover", "pairwise", "all"}));
+      ->check(CLI::IsMember({"cover", "gaps", "pairwise", "all"}));
+  To.add_option("--stage", Args.LastStage,
+                "How far to take each cell (default test); syntax compiles "
+                "only the units that differ")
+      ->check(CLI::IsMember({"configure", "syntax", "build", "test"}));
+  jobChoice(To, Args);
   To.add_flag("--list", Args.List, "Show the cells and build none");
   auto *Since =
       To.add_option("--since", Args.Since,
@@ -49,7 +87,7 @@ static void addMatrix(CommandTable &Line) {
                 "Run this many jobs at once (default: one for each core)")
       ->type_name("N");
   verdict(To, Args);
-  Line.format(To, {"text", "json", "junit", "github", "gitlab"});
+  Line.format(To, {"text", "json", "junit", "github", "gitlab", "jobs"});
   Line.buildChoice(To);
 }
 
@@ -64,6 +102,7 @@ static void addMerge(CommandTable &Line) {
 }
 
 void addMatrixCommands(CommandTable &Line) {
+  addCoverage(Line);
   addMatrix(Line);
   addMerge(Line);
 }

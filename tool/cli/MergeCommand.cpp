@@ -45,11 +45,24 @@ static llvm::Error save(MatrixReport &R, llvm::StringRef Folder) {
   return (*Out)->finish(R);
 }
 
+namespace {
+struct ShardFile {
+  Shard Which;
+  std::string Plan, File;
+};
+} // namespace
+
 /// Says on standard error what no report has a result for.
-static bool isComplete(const MatrixReport &R,
-                       const std::map<unsigned, std::set<unsigned>> &Shards) {
+static bool isComplete(const MatrixReport &R, llvm::ArrayRef<ShardFile> Parts) {
+  // A report of an older release does not say which plan it is of.
+  const bool AllSay =
+      llvm::none_of(Parts, [](const ShardFile &P) { return P.Plan.empty(); });
+  std::map<std::pair<std::string, unsigned>, std::set<unsigned>> Shards;
+  for (const ShardFile &P : Parts)
+    Shards[{AllSay ? P.Plan : "", P.Which.Count}].insert(P.Which.Index);
   bool Complete = true;
-  for (const auto &[Count, Seen] : Shards) {
+  for (const auto &[Key, Seen] : Shards) {
+    const unsigned Count = Key.second;
     unsigned Absent = 1;
     while (Seen.contains(Absent))
       ++Absent;
@@ -59,6 +72,13 @@ static bool isComplete(const MatrixReport &R,
                    << " missing, starting with " << Absent << '/' << Count
                    << '\n';
   }
+  if (const auto *Other = llvm::find_if(
+          Parts,
+          [&](const ShardFile &P) { return P.Plan != Parts.front().Plan; });
+      !Complete && AllSay && Other != Parts.end())
+    llvm::errs() << printable(Parts.front().File + " and " + Other->File)
+                 << " are shards of different plans; each job needs the same "
+                    "sources and flags\n";
   const size_t Planned = llvm::count_if(
       R.Cells, [](const CellResult &C) { return C.State == Status::Planned; });
   if (Planned > 0)
@@ -69,7 +89,7 @@ static bool isComplete(const MatrixReport &R,
 llvm::Expected<ExitCode> runMerge(const Arguments &Args) {
   MatrixReport All;
   All.Strict = Args.Strict;
-  std::map<unsigned, std::set<unsigned>> Shards;
+  std::vector<ShardFile> Parts;
   for (const std::string &Given : Args.Paths) {
     const std::string File =
         fs::is_directory(Given) ? Given + "/report.json" : Given;
@@ -78,7 +98,7 @@ llvm::Expected<ExitCode> runMerge(const Arguments &Args) {
       return Part.takeError();
     All.Strict |= Part->Strict;
     if (const auto Which = Shard::parse(Part->Shard))
-      Shards[Which->Count].insert(Which->Index);
+      Parts.push_back({*Which, Part->Plan, File});
     for (const auto List : {&MatrixReport::Cells, &MatrixReport::Trials})
       for (CellResult &C : *Part.*List) {
         findLog(C, File);
@@ -99,7 +119,7 @@ llvm::Expected<ExitCode> runMerge(const Arguments &Args) {
       return Problem;
   const ExitCode Verdict = publish(All, Args.Format);
   llvm::outs().flush();
-  return isComplete(All, Shards) ? Verdict : FoundFaults;
+  return isComplete(All, Parts) ? Verdict : FoundFaults;
 }
 
 } // namespace everyflag

@@ -6,4 +6,5 @@ target_sources(everyflag PRIVATE
   MatrixReport.cpp
   OutFolder.cpp
   Planner.cpp
+  Predictions.cpp
   Text.cpp)

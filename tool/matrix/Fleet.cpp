@@ -1,6 +1,7 @@
 // Prints a plan as the jobs of a CI system.
 
 #include "tool/JsonText.h"
+#include "tool/Terminal.h"
 #include "tool/matrix/MatrixReport.h"
 
 namespace json = llvm::json;
@@ -64,6 +65,28 @@ everyflag-report:
       junit: everyflag.xml
 )";
   return llvm::Error::success();
+}
+
+void printJobs(const MatrixReport &R, bool ForGitlab, llvm::raw_ostream &Out) {
+  for (const auto [Index, C] : llvm::enumerate(R.Cells)) {
+    const unsigned Indent = ForGitlab ? 0 : 2;
+    if (!C.Purpose.empty())
+      Out.indent(Indent) << "# " << jsonText(printable(C.Purpose)) << '\n';
+    if (!C.Sdks.empty())
+      Out.indent(Indent) << "# needs an image with "
+                         << llvm::StringRef(llvm::join(C.Sdks, " and ")).upper()
+                         << '\n';
+    Out.indent(Indent) << "everyflag-" << Index + 1 << ":\n";
+    // GitHub would take `${{` for an expression. It stands in single quotes.
+    const std::string Line =
+        jsonText(printable(llvm::join(llvm::split(C.Command, "${{"), "$''{{")));
+    Out << (ForGitlab ? "  script: |\n    "
+                      : "    runs-on: ubuntu-latest\n    steps:\n      - uses: "
+                        "actions/checkout@v4\n"
+                        "        with: {submodules: recursive}\n      - run: "
+                        "|\n          ")
+        << Line << '\n';
+  }
 }
 
 } // namespace everyflag

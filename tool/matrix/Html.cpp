@@ -22,12 +22,18 @@ static std::string linkTo(StringRef Id) {
 static void printCauses(const MatrixReport &R, raw_ostream &Out) {
   if (!R.Causes.empty())
     Out << "<h2>Causes</h2>\n";
-  for (const Cause &C : R.Causes)
+  for (const Cause &C : R.Causes) {
+    const CellResult &First =
+        *llvm::find_if(R.Cells, [&](const CellResult &Cell) {
+          return llvm::is_contained(C.Cells, Cell.Id);
+        });
     Out << formatv(
-               R"(<div class="cause"><strong>{0}</strong><pre>{1}</pre><code>{2}</code></div>)",
+               R"(<div class="cause"><strong>{0}</strong><pre>{1}</pre><p>{2}</p><code>{3}</code></div>)",
                escaped(headline(C, R)), escaped(C.Message),
+               escaped(prediction(First)),
                llvm::join(llvm::map_range(C.Cells, linkTo), " "))
         << '\n';
+  }
 }
 
 static void printGrid(StringRef Build, llvm::ArrayRef<const CellResult *> Cells,
@@ -70,9 +76,10 @@ static void printLogs(const MatrixReport &R, raw_ostream &Out) {
     const std::string Log = excerptOfLog(C);
     Out << formatv(
                R"(<details class="{0}"><summary><span class="status">{0}</span> )"
-               R"(<code>{1} {2}</code></summary><pre id="log-{1}">{3}</pre></details>)",
+               R"(<code>{1} {2}</code></summary><p>{4}</p><pre>{5}</pre><pre id="log-{1}">{3}</pre></details>)",
                nameOf(C.State), escaped(C.Id), escaped(label(C)),
-               escaped(Log.empty() ? "There is no log. " + C.Reason : Log))
+               escaped(Log.empty() ? "There is no log. " + C.Reason : Log),
+               escaped(C.Purpose), escaped(C.Command))
         << '\n';
   }
 }

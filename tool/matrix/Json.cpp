@@ -32,6 +32,9 @@ static void printCells(json::OStream &J, StringRef Key,
         J.attribute("stage", jsonTextOrNull(nameOf(C.Stopped)));
         J.attribute("reason", jsonTextOrNull(C.Reason));
         J.attribute("expected", C.ExpectedFailure);
+        J.attribute("purpose", jsonTextOrNull(C.Purpose));
+        J.attribute("command", jsonTextOrNull(C.Command));
+        J.attribute("predicted", C.Predicted);
         J.attribute("log", jsonTextOrNull(C.Log));
         J.attributeBegin("seconds");
         J.rawValue(llvm::formatv("{0:f2}", C.Seconds).str());
@@ -45,6 +48,7 @@ void printJson(const MatrixReport &R, llvm::raw_ostream &Out) {
   J.object([&] {
     J.attribute("version", FormatVersion);
     J.attribute("shard", jsonTextOrNull(R.Shard));
+    J.attribute("plan", jsonTextOrNull(R.Plan));
     J.attribute("strict", R.Strict);
     printCells(J, "cells", R.Cells);
     printCells(J, "trials", R.Trials);
@@ -91,6 +95,9 @@ bool fromJSON(const json::Value &Value, CellResult &C, json::Path Where) {
       !mapIfSet(Fields, "stage", Stopped) ||
       !mapIfSet(Fields, "reason", C.Reason) ||
       !Fields.map("expected", C.ExpectedFailure) ||
+      !mapIfSet(Fields, "purpose", C.Purpose) ||
+      !mapIfSet(Fields, "command", C.Command) ||
+      !Fields.map("predicted", C.Predicted) ||
       !mapIfSet(Fields, "log", C.Log) ||
       !mapIfSet(Fields, "seconds", C.Seconds))
     return false;
@@ -131,6 +138,7 @@ llvm::Expected<MatrixReport> readReport(const std::string &File) {
   if (!Fields || !Fields.map("version", Version) ||
       !Fields.map("cells", R.Cells) || !mapIfSet(Fields, "trials", R.Trials) ||
       !mapIfSet(Fields, "shard", R.Shard) ||
+      !mapIfSet(Fields, "plan", R.Plan) ||
       !mapIfSet(Fields, "strict", R.Strict))
     return Refuse("not a report of everyflag matrix: " +
                   llvm::toString(Top.getError()));

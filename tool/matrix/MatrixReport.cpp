@@ -92,6 +92,13 @@ std::string remark(const CellResult &C) {
   return C.Reason;
 }
 
+std::string prediction(const CellResult &C) {
+  if (!C.Predicted)
+    return "";
+  return C.Predicted->empty() ? "no finding of check --deep predicts it"
+                              : "predicted by " + *C.Predicted;
+}
+
 std::string excerptOfLog(const CellResult &C) {
   const size_t Half = C.State == Status::Passed ? 2048 : 32768;
   std::string Text = plainText(textOf(C.Log));

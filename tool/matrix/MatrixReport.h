@@ -16,6 +16,8 @@ struct MatrixReport {
   std::vector<Cause> Causes;
   /// `I/N` if it holds one shard.
   std::string Shard;
+  /// Tells the shards of one plan from those of another; empty in old reports.
+  std::string Plan;
   bool Strict = false;
 
   /// Whether the cell fails the run.
@@ -33,6 +35,10 @@ llvm::Error printGithubMatrix(const MatrixReport &R, llvm::raw_ostream &Out);
 llvm::Error printGitlabPipeline(const MatrixReport &R, llvm::StringRef Call,
                                 llvm::raw_ostream &Out);
 
+/// Jobs to paste into a workflow or, with \p ForGitlab, into .gitlab-ci.yml.
+/// They run the cells' own commands, and do not need everyflag.
+void printJobs(const MatrixReport &R, bool ForGitlab, llvm::raw_ostream &Out);
+
 /// Prints in \p Format, which is text, json or junit, and gives the verdict.
 ExitCode publish(const MatrixReport &R, llvm::StringRef Format);
 
@@ -48,6 +54,8 @@ std::string headline(const Cause &C, const MatrixReport &R);
 std::string tally(const MatrixReport &R);
 /// The reason, with whether it was expected.
 std::string remark(const CellResult &C);
+/// What `check` had to say of a failed cell; empty if it was not asked.
+std::string prediction(const CellResult &C);
 /// The cell's log without control characters, its middle cut out if it is long.
 std::string excerptOfLog(const CellResult &C);
 /// \p Text for HTML or XML.

@@ -2,9 +2,9 @@
 
 #include "checks/Context.h"
 #include "checks/Triage.h"
-#include "matrix/plan/Plans.h"
 #include "tool/Changes.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using llvm::StringRef;
 
@@ -50,6 +50,8 @@ std::vector<IndexedBuild *> Planner::chooseBuilds() {
   for (const auto &Build : Subject.Builds) {
     const BuildModel &Model = Build->Model;
     const StringRef Folder = llvm::sys::path::parent_path(Model.File);
+    if (!Model.Recorded.empty())
+      continue;
     // A Makefile that compiles nothing is for chores.
     if (Args.Build.empty() && Model.System->AlsoForChores &&
         Model.Units.empty() && Model.Unread.empty())
@@ -96,7 +98,9 @@ llvm::Error Planner::findWitnesses() {
         (IsNew(F.Where) || IsNew({F.Build}) ||
          llvm::any_of(F.Notes,
                       [&](const Remark &N) { return IsNew(N.Where); })))
-      Witnesses[F.Build].insert(F.Witness);
+      Witnesses[F.Build].try_emplace(
+          F.Witness, relativePath(Space.Files.root(), F.Where.File) + ":" +
+                         std::to_string(F.Where.Line) + " [" + F.Check + "]");
   return llvm::Error::success();
 }
 
@@ -104,24 +108,45 @@ llvm::Expected<std::vector<Cell>> Planner::planBuild(MatrixBuild &Build) {
   everyflag::Space &Cells = Build.Cells;
   if (Args.Plan == "all")
     return planAll(Cells);
-  auto Goals = Changed ? changedGoals(Cells, *Changed) : std::nullopt;
-  std::vector<Cell> Start;
-  if (auto Default = Goals ? std::nullopt : Cells.nearest(Settings()))
-    Start.push_back(std::move(*Default));
+  const Origins Near = findOrigins(
+      Cells, TrustedJobs(Space.Files, Stated).configurationsOf(Cells.Model));
+  if (Covered)
+    return planGaps(Cells, *Covered, Near);
   if (Args.Plan == "pairwise")
-    return planPairwise(Cells, std::move(Start));
-  std::vector<Cell> Plan =
-      planCover(Cells, Build.Needed, Goals ? *Goals : allGoals(Cells, Subject),
-                std::move(Start));
-  for (const Cond Goal : Goals ? std::vector<Cond>() : choiceGoals(Cells))
-    Plan = planCover(Cells, Build.Needed, Goal, std::move(Plan));
+    return planPairwise(Cells, Near.Plain);
+  std::vector<Cell> Plan;
+  if (const auto Goals =
+          Changed ? changedGoals(Cells, *Changed) : std::nullopt) {
+    Plan = planCover(Cells, Build.Needed, *Goals, {}, Near);
+  } else {
+    const std::vector<CellGoal> All = allGoals(Cells, Subject);
+    Plan = planCover(Cells, Build.Needed, All, Near.worthBuilding(Cells, All),
+                     Near);
+    for (const CellGoal &Each : choiceGoals(Cells))
+      Plan = planCover(Cells, Build.Needed, Each, std::move(Plan), Near);
+  }
   // A witness is likely to fail, so it covers nothing else.
-  for (const Settings &Witness : Witnesses[Cells.Model.File])
+  for (const auto &[Witness, Finding] : Witnesses[Cells.Model.File])
     if (auto Shown = Cells.nearest(Witness);
         Shown &&
         llvm::none_of(Plan, [&](const Cell &C) { return C.Id == Shown->Id; }))
-      Plan.push_back(std::move(*Shown));
+      Plan.emplace_back(std::move(*Shown)).Purpose =
+          "for the finding at " + Finding;
   return Plan;
+}
+
+void Planner::measureCoverage() {
+  Line.show("following the jobs");
+  const CoverageJobs &Jobs =
+      Covered.emplace(Subject, findCoverageJobs(Subject, Stated)).Jobs;
+  Line.clear();
+  if (Jobs.OnlyDefaults)
+    llvm::errs()
+        << "no CI job was read, so these are the gaps of the default options; "
+           "--from names the configurations that you build\n";
+  else if (!Jobs.Unread.empty())
+    llvm::errs()
+        << "a part of the CI was not read; everyflag coverage lists it\n";
 }
 
 llvm::Expected<std::vector<Task>> Planner::plan() {
@@ -141,6 +166,8 @@ llvm::Expected<std::vector<Task>> Planner::plan() {
   if (Args.Plan == "cover")
     if (llvm::Error Problem = findWitnesses())
       return Problem;
+  if (Args.Plan == "gaps")
+    measureCoverage();
   const Shard Part = Shard::parse(Args.Shard).value_or(Shard());
   std::vector<Task> Tasks;
   size_t Number = 0;
@@ -155,9 +182,11 @@ llvm::Expected<std::vector<Task>> Planner::plan() {
     if (!Cells)
       return llvm::createStringError(shown(Each->Model.File) + ": " +
                                      llvm::toString(Cells.takeError()));
-    for (Cell &C : *Cells)
+    for (Cell &C : *Cells) {
+      PlanHash = llvm::xxh3_64bits(std::to_string(PlanHash) + C.Id);
       if (Number++ % Part.Count + 1 == Part.Index)
         Tasks.push_back({&Build, std::move(C)});
+    }
   }
   return Tasks;
 }

@@ -3,7 +3,7 @@
 #ifndef EVERYFLAG_TOOL_MATRIX_PLANNER_H
 #define EVERYFLAG_TOOL_MATRIX_PLANNER_H
 
-#include "matrix/plan/Goals.h"
+#include "matrix/plan/Plans.h"
 #include "matrix/run/Runner.h"
 #include "tool/Terminal.h"
 #include "tool/Workspace.h"
@@ -18,12 +18,16 @@ struct Shard {
 
 class Planner {
 public:
+  /// \p Stated are the jobs that the settings and `--from` add to those of CI.
   Planner(const Arguments &Args, Workspace &Space, Project &Subject,
-          llvm::ArrayRef<CellRule> Rules, ProgressLine &Line)
-      : Args(Args), Space(Space), Subject(Subject), Rules(Rules), Line(Line) {}
+          std::vector<ci::Job> Stated, ProgressLine &Line)
+      : Args(Args), Space(Space), Subject(Subject), Rules(Space.Saved.Rules),
+        Line(Line), Stated(std::move(Stated)) {}
 
   /// The tasks live as long as the planner.
   llvm::Expected<std::vector<Task>> plan();
+  /// A hash of all the cells of that plan, whichever shard was asked for.
+  uint64_t PlanHash = 0;
 
 private:
   llvm::Expected<std::vector<Task>> namedCells();
@@ -31,6 +35,7 @@ private:
   std::vector<IndexedBuild *> chooseBuilds();
   llvm::Expected<std::vector<Cell>> planBuild(MatrixBuild &Build);
   llvm::Error findWitnesses();
+  void measureCoverage();
 
   const Arguments &Args;
   Workspace &Space;
@@ -39,8 +44,10 @@ private:
   ProgressLine &Line;
   Change Edit;
   std::optional<AffectedCode> Changed;
-  /// By build file.
-  std::map<std::string, std::set<Settings>> Witnesses;
+  std::vector<ci::Job> Stated;
+  std::optional<LineCoverage> Covered;
+  /// By build file, each witness and the first finding that has it.
+  std::map<std::string, std::map<Settings, std::string>> Witnesses;
   std::deque<MatrixBuild> Builds;
 };
 

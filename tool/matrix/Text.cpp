@@ -33,6 +33,8 @@ static void printTable(const MatrixReport &R, raw_ostream &Out) {
     if (C.State != Status::Planned)
       Out << llvm::format("%6.0f s", C.Seconds);
     Out << "  " << printable(label(C)) << '\n';
+    if (C.State == Status::Planned && !C.Purpose.empty())
+      Out.indent(StatusWidth + Width + 8) << printable(C.Purpose) << '\n';
     // A failure's reason is given once, with its cause.
     if (C.State == Status::Skipped || C.State == Status::Inconclusive ||
         (C.ExpectedFailure && !remark(C).empty()))
@@ -56,6 +58,10 @@ void printText(const MatrixReport &R, raw_ostream &Out) {
     Out.resetColor() << printable(C.Message) << "\n  at the "
                      << nameOf(Shown->Stopped) << " step; --cell=" << Shown->Id
                      << " runs one again\n";
+    if (Shown->Predicted)
+      Out << "  " << printable(prediction(*Shown)) << '\n';
+    if (!Shown->Command.empty())
+      Out << "  reproduce: " << printable(Shown->Command) << '\n';
     if (!Shown->Log.empty())
       Out << "  log: "
           << printable(Shown->Log.starts_with("..")

@@ -76,6 +76,37 @@ Yaml contextsOfCallee(const Yaml &Declared, const Yaml &With,
   return Result;
 }
 
+/// Other repositories' actions are not read, but the inputs of a few say what
+/// they run.
+void runKnownAction(const Yaml &Step, const Yaml &Contexts, Shell &Steps) {
+  const StringRef Action = StringRef(Step["uses"].Text).split('@').first;
+  const auto Input = [&](StringRef Name) {
+    return substitute(Step["with"][Name].Text, Contexts);
+  };
+  const auto WordsOf = [&](StringRef Name) {
+    const std::string Text = Input(Name);
+    llvm::SmallVector<StringRef> Words;
+    llvm::SplitString(Text, Words);
+    return ShellWords(Words.begin(), Words.end());
+  };
+  if (Action == "docker/build-push-action") {
+    Steps.runDockerfile(Input("file"), Input("target"), WordsOf("build-args"));
+  } else if (Action == "threeal/cmake-action") {
+    std::string Line = "cmake -S './" + Input("source-dir") + "' " +
+                       llvm::join(WordsOf("args"), " ");
+    for (const std::string &Setting : WordsOf("options"))
+      Line += " -D" + Setting;
+    Steps.runText(Line + "\ncmake --build .");
+  } else if (Action == "lukka/run-cmake" && Step["with"]["configurePreset"]) {
+    Steps.runText("cmake --preset " + Input("configurePreset") +
+                  "\ncmake --build .");
+  } else if (Action == "github/codeql-action/autobuild") {
+    Steps.runText("cmake --build .");
+  } else if (Action == "pypa/cibuildwheel") {
+    Steps.runText("cibuildwheel");
+  }
+}
+
 class WorkflowReader {
 public:
   WorkflowReader(Tree &Files, std::vector<Unchecked> &Skipped)
@@ -102,10 +133,7 @@ private:
   const Yaml &load(const std::string &Path) {
     const auto [It, New] = Loaded.try_emplace(Path);
     if (New)
-      if (llvm::Error Problem = readYaml(Files, Path).moveInto(It->second))
-        Skipped.push_back(
-            {{Path},
-             "its jobs are not read: " + llvm::toString(std::move(Problem))});
+      It->second = readJobFile(Files, Path, Skipped);
     return It->second;
   }
 
@@ -115,17 +143,21 @@ private:
     for (const Yaml &Each : Workflow["jobs"].Items) {
       // A matrix that an expression computes leaves `matrix` unknown.
       const Yaml &Matrix = Each["strategy"]["matrix"];
-      for (const Yaml &Cell : cellsOf(Matrix)) {
+      const bool IsComputed =
+          Matrix.Kind == Yaml::Scalar ||
+          (Matrix["include"].Kind == Yaml::Scalar && Matrix.Items.size() == 1);
+      for (const Yaml &Cell : cellsOf(IsComputed ? Yaml() : Matrix)) {
         Yaml Contexts = Outer;
-        if (Matrix.Kind != Yaml::Scalar)
+        if (!IsComputed)
           setIn(Contexts, "matrix", Cell, Outer);
         if (++Tried > MostJobs || !mayHold(Each["if"].Text, Contexts))
           continue;
         const std::string Name = Each.Key + labelOf(Contexts["matrix"]);
-        readJob(Each, std::move(Contexts),
-                Caller ? Job{Caller->Name + " / " + Name, Caller->Where}
-                       : Job{Name, {Path, Each.Line}},
-                Level);
+        Job New = Caller ? *Caller : Job{"", {Path, Each.Line}};
+        New.Name += (Caller ? " / " : "") + Name;
+        if (IsComputed)
+          New.Unfollowed = "a matrix that another job computes";
+        readJob(Each, std::move(Contexts), std::move(New), Level);
       }
     }
   }
@@ -141,20 +173,25 @@ private:
                  &Result, Level + 1);
       return;
     }
+    if (Text["uses"]) {
+      Result.Unfollowed = "a workflow of another repository";
+      return Found.push_back(std::move(Result));
+    }
     std::string Machine;
     for (const Yaml &Label : Text["runs-on"].asList())
-      Machine += StringRef(substitute(Label.Text, Contexts)).lower();
-    const bool OnMac = StringRef(Machine).contains("macos");
-    if (OnMac || StringRef(Machine).contains("windows"))
-      Result.Platform = OnMac ? "Darwin" : "Windows";
+      Machine += substitute(Label.Text, Contexts) + " ";
+    Result.runOn(Machine);
+    const bool OnMac = Result.Platform == "Darwin";
     Contexts.put(
         {.Kind = Yaml::Map,
          .Key = "runner",
          .Items = {{Yaml::Scalar, OnMac ? "macOS" : Result.Platform, "os"}}});
     setIn(Contexts, "env", Text["env"], Contexts);
     Shell Steps(Files);
+    DefaultFolder = Text["defaults"]["run"]["working-directory"].Text;
+    Steps.Unfollowed = Result.Unfollowed;
     readSteps(Text["steps"], Contexts, Steps, Level);
-    Result.Commands = std::move(Steps.Commands);
+    Steps.finish(Result);
     Found.push_back(std::move(Result));
   }
 
@@ -172,7 +209,12 @@ private:
       Steps.Variables = {};
       for (const Yaml &Variable : Own["env"].Items)
         Steps.Variables.set(Variable.Key, Variable.Text);
+      Steps.startIn(substitute(Step["working-directory"]
+                                   ? Step["working-directory"].Text
+                                   : DefaultFolder,
+                               Own));
       Steps.runText(substitute(Step["run"].Text, Own));
+      runKnownAction(Step, Own, Steps);
       Yaml Exported{Yaml::Map};
       for (const StringRef Line : Steps.Echoed["GITHUB_ENV"])
         Exported.put({Yaml::Scalar, Line.split('=').second.str(),
@@ -196,6 +238,7 @@ private:
   Tree &Files;
   std::vector<Unchecked> &Skipped;
   std::map<std::string, Yaml> Loaded;
+  std::string DefaultFolder;
   size_t Tried = 0;
 };
 

@@ -26,13 +26,9 @@ public:
       : Files(Files), Skipped(Skipped) {}
 
   void include(const std::string &Path) {
-    Yaml File;
     if (Files.locate(Path).empty() || !Included.insert(Path).second)
       return;
-    if (llvm::Error Problem = readYaml(Files, Path).moveInto(File))
-      return Skipped.push_back(
-          {{Path},
-           "its jobs are not read: " + llvm::toString(std::move(Problem))});
+    const Yaml File = readJobFile(Files, Path, Skipped);
     includeAll(File["include"]);
     // A child pipeline's jobs count too.
     for (const Yaml &Item : File.Items) {
@@ -42,21 +38,29 @@ public:
     mergeInto(Top, File);
   }
 
+  bool hasRead(StringRef Path) const { return Included.contains(Path); }
+
   std::vector<Job> jobs() {
     std::vector<Job> Result;
     for (const Yaml &Item : Top.Items) {
       if (Item.Key.starts_with(".") || Item.Key == "default")
         continue;
       const Yaml Whole = extended(Item, 0);
-      if (!Whole["script"])
+      if (!Whole["script"]) {
+        if (Whole["extends"] && !Whole["trigger"])
+          Result.push_back({.Name = Item.Key,
+                            .Where = Homes[Item.Key],
+                            .Unfollowed = "a template of another repository"});
         continue;
+      }
       std::vector<Yaml> Cells;
       for (const Yaml &Axes : Whole["parallel"]["matrix"].Items)
         llvm::append_range(Cells, combinationsOf(Axes));
       Cells.resize(std::clamp<size_t>(Cells.size(), 1, MostCells));
       for (const Yaml &Cell : Cells)
-        Result.push_back({Item.Key + labelOf(Cell), Homes[Item.Key], "Linux",
-                          commandsOf(Whole, Cell)});
+        readScripts(Whole, Cell,
+                    Result.emplace_back(
+                        Job{Item.Key + labelOf(Cell), Homes[Item.Key]}));
     }
     return Result;
   }
@@ -100,7 +104,7 @@ private:
     return Lines.IsReference ? scriptOf(*Named, Level + 1) : Result;
   }
 
-  std::vector<BuildCommand> commandsOf(const Yaml &Whole, const Yaml &Cell) {
+  void readScripts(const Yaml &Whole, const Yaml &Cell, Job &To) {
     Shell Run(Files);
     const std::array Layers{&Top["variables"], &Whole["variables"], &Cell};
     // The second round resolves those that name a later one.
@@ -120,7 +124,7 @@ private:
     Run.runText(
         scriptOf(Whole["before_script"] ? Whole["before_script"] : Shared, 0) +
         scriptOf(Whole["script"], 0));
-    return std::move(Run.Commands);
+    Run.finish(To);
   }
 
   Tree &Files;
@@ -136,7 +140,15 @@ private:
 std::vector<Job> readGitLabJobs(Tree &Files, std::vector<Unchecked> &Skipped) {
   PipelineReader Reader(Files, Skipped);
   Reader.include(joinPath(Files.root(), ".gitlab-ci.yml"));
-  return Reader.jobs();
+  std::vector<Job> Result = Reader.jobs();
+  // A mirror's settings may name a pipeline that nothing includes.
+  for (const std::string &Path : Files.ciFiles())
+    if (Path.ends_with("gitlab-ci.yml") && !Reader.hasRead(Path)) {
+      PipelineReader Other(Files, Skipped);
+      Other.include(Path);
+      llvm::append_range(Result, Other.jobs());
+    }
+  return Result;
 }
 
 } // namespace everyflag::ci

@@ -162,7 +162,7 @@ private:
     if (accept("{"))
       return bodyUntil("}");
     if (accept("("))
-      return bodyUntil(")");
+      return {Statement::Subshell, {}, {bodyUntil(")")}};
     if (accept("function") ||
         (next(1) == "(" && next(2) == ")" && !next().ends_with("="))) {
       const std::string Name = take();

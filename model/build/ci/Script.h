@@ -13,6 +13,7 @@ struct Statement {
   enum Form : uint8_t {
     Simple,   ///< Words.
     Sequence, ///< Parts, in order.
+    Subshell, ///< One part.
     And,      ///< Two parts.
     Or,       ///< Two parts.
     Not,      ///< One part.

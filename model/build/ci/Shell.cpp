@@ -16,6 +16,59 @@ void Shell::runText(StringRef Text) {
   Pending = Jump::None;
 }
 
+std::string Shell::resolve(StringRef Path) const {
+  return Folder.empty() || Path.contains(NotKnown) || Path.starts_with("/") ||
+                 Path.starts_with("~") || Path == "-"
+             ? ""
+             : joinPath(Folder, Path);
+}
+
+void Shell::startIn(StringRef Start) {
+  Folder = Files.root();
+  Folder = resolve(Start);
+}
+
+void Shell::changeFolder(StringRef Program, ArrayRef<std::string> Args) {
+  if (Program == "pushd")
+    Pushed.push_back(Folder);
+  if (Program != "popd") {
+    Folder = Args.empty() ? "" : resolve(Args.back());
+  } else if (!Pushed.empty()) {
+    Folder = Pushed.back();
+    Pushed.pop_back();
+  }
+}
+
+void Shell::noteBuild() {
+  for (BuildCommand &Command : Commands)
+    if (Command.System == "CMake")
+      Command.Goals = {"all"};
+}
+
+void Shell::record(BuildCommand Command) {
+  // After cmake, make only runs what that has generated.
+  if (Command.System == "Make" && !Commands.empty() &&
+      Commands.back().System == "CMake" && !Commands.back().IsForDownload)
+    return noteBuild();
+  for (const std::string &Script : Command.Scripts)
+    if (const StringRef Path = fileNamed(Script);
+        Path.empty() ||
+        !readInitialCache(textOf(Files, Path), Command.Settings))
+      Command.Settings[{NotKnown}];
+  Command.Source = resolve(Command.Source);
+  Command.IsForDownload = HasDownloaded && !Command.Source.empty() &&
+                          Command.Source != Files.root() &&
+                          !Files.isFolder(Command.Source);
+  for (const auto &[Name, Items] : Variables.Named)
+    Command.Environment[Name] = llvm::join(Items, " ");
+  Commands.push_back(std::move(Command));
+}
+
+void Shell::finish(Job &To) {
+  To.Commands = std::move(Commands);
+  To.Unfollowed = std::move(Unfollowed);
+}
+
 Shell::Status Shell::run(const Statement &S) {
   // No real job has so many commands; one that waits in a loop would.
   constexpr uint64_t MostSteps = 20000;
@@ -31,6 +84,10 @@ Shell::Status Shell::run(const Statement &S) {
     for (const Statement &Part : S.Parts)
       Last = run(Part);
     return Last;
+  case Statement::Subshell: {
+    const llvm::SaveAndRestore Outer(Folder);
+    return run(S.Parts[0]);
+  }
   case Statement::And:
     Last = run(S.Parts[0]);
     // As in `[ -f done ] && exit`, which is no step of the usual run.
@@ -143,9 +200,13 @@ Shell::Status Shell::runSimple(const Statement &S) {
       Operands.push_back(Variables.expandWhole(Word));
     return evaluateTest(Operands);
   }
-  const ShellWords Words = Variables.expand(Written);
+  ShellWords Words = Variables.expand(Written);
   if (Words.empty())
     return true;
+  // As in `"$CMAKE_BIN" -B build`, where another step has found the program.
+  if ((Words[0].empty() || Words[0].ends_with(NotKnown)) &&
+      StringRef(Written.front()).contains_insensitive("cmake"))
+    Words[0] = "cmake";
   const StringRef Program = Words.front();
   const ArrayRef<std::string> Args = ArrayRef(Words).drop_front();
   if (Program == "[" || Program == "test")
@@ -154,6 +215,8 @@ Shell::Status Shell::runSimple(const Statement &S) {
     if (!S.Output.empty())
       Echoed[StringRef(S.Output).trim("\"${}").str()].push_back(
           llvm::join(Args, " "));
+  } else if (Program == "cd" || Program == "pushd" || Program == "popd") {
+    changeFolder(Program, Args);
   } else if (Program == "shift") {
     size_t Count = 1;
     StringRef(Args.empty() ? "1" : Args[0]).getAsInteger(10, Count);
@@ -174,12 +237,16 @@ Shell::Status Shell::runSimple(const Statement &S) {
 }
 
 StringRef Shell::scriptNamed(StringRef Word) {
+  return Word.ends_with("sh") && llvm::sys::path::filename(Word).contains('.')
+             ? fileNamed(Word)
+             : "";
+}
+
+StringRef Shell::fileNamed(StringRef Word) {
   Word = Word.substr(Word.rfind(NotKnown) + 1);
   while (Word.consume_front("./") || Word.consume_front("../") ||
          Word.consume_front("/"))
     ;
-  if (!Word.ends_with("sh") || !Word.contains('.'))
-    return "";
   StringRef Best;
   const std::string End = "/" + Word.str();
   for (const StringRef Path :
@@ -191,6 +258,7 @@ StringRef Shell::scriptNamed(StringRef Word) {
 
 void Shell::runFile(StringRef Path, ShellWords Arguments, bool IsSourced) {
   const ShellVariables Outer = Variables;
+  const std::string Start = Folder;
   if (!IsSourced || !Arguments.empty())
     Variables.Arguments = std::move(Arguments);
   run(parseScript(textOf(Files, Path)));
@@ -199,7 +267,7 @@ void Shell::runFile(StringRef Path, ShellWords Arguments, bool IsSourced) {
   if (IsSourced)
     Variables.Arguments = Outer.Arguments;
   else
-    Variables = Outer;
+    std::tie(Variables, Folder) = std::tie(Outer, Start);
 }
 
 Shell::Status Shell::runProgram(ArrayRef<std::string> Words) {
@@ -216,6 +284,9 @@ Shell::Status Shell::runProgram(ArrayRef<std::string> Words) {
     run(parseScript(llvm::join(Words.drop_front(), " ")));
     return std::nullopt;
   }
+  HasDownloaded |= llvm::any_of(Words.take_front(2), [](StringRef Word) {
+    return Word == "tar" || Word == "unzip" || Word == "clone";
+  });
   // These start the command that stands somewhere among their arguments.
   const bool Wraps = llvm::is_contained(
       {"sudo", "env", "time", "exec", "timeout", "nice", "bash", "sh", "source",
@@ -224,8 +295,22 @@ Shell::Status Shell::runProgram(ArrayRef<std::string> Words) {
   for (ArrayRef<std::string> Rest = Words; !Rest.empty();
        Rest = Wraps ? Rest.drop_front() : ArrayRef<std::string>()) {
     const auto [Name, Text] = StringRef(Rest[0]).split('=');
-    if (Rest[0] == "install")
+    if (llvm::is_contained(
+            {"ninja", "msbuild", "nmake", "mingw32-make", "xcodebuild"},
+            StringRef(Rest[0]).lower()) ||
+        (Rest.size() > 1 && (Rest[1] == "--build" || Rest[1] == "--workflow")))
+      noteBuild();
+    // After these, a tool's name is that of a package or a file.
+    if (llvm::is_contained(
+            {"install", "remove", "ln", "cp", "mv", "rm", "mkdir", "chmod"},
+            Rest[0]))
       break;
+    if (Unfollowed.empty())
+      Unfollowed = otherBuilderIn(Rest);
+    if (Rest[0] == "build" && (First == "docker" || First == "podman")) {
+      runDockerBuild(Rest.drop_front());
+      break;
+    }
     if (!Text.empty() && isVariableName(Name)) {
       Variables.set(Name, Text);
     } else if (Rest.size() > 1 && StringRef(Rest[0]).starts_with("-") &&
@@ -234,10 +319,7 @@ Shell::Status Shell::runProgram(ArrayRef<std::string> Words) {
       run(parseScript(Rest[1]));
       break;
     } else if (auto Command = readBuildCommand(Rest)) {
-      // After cmake, make only runs what that has generated.
-      if (Command->System != "Make" || Commands.empty() ||
-          Commands.back().System == "Make")
-        Commands.push_back(std::move(*Command));
+      record(std::move(*Command));
       break;
     } else if (const StringRef Path = scriptNamed(Rest[0]); !Path.empty()) {
       runFile(Path, Rest.drop_front().vec(), First == "source" || First == ".");

@@ -132,6 +132,15 @@ llvm::Expected<Yaml> readYaml(Tree &Files, StringRef Path) {
   return Result;
 }
 
+Yaml readJobFile(Tree &Files, StringRef Path, std::vector<Unchecked> &Skipped) {
+  Yaml Result;
+  if (llvm::Error Problem = readYaml(Files, Path).moveInto(Result))
+    Skipped.push_back(
+        {{Path.str()},
+         "its jobs are not read: " + llvm::toString(std::move(Problem))});
+  return Result;
+}
+
 std::vector<Yaml> combinationsOf(const Yaml &Axes) {
   std::vector<Yaml> Cells{Yaml{Yaml::Map}};
   for (const Yaml &Axis : Axes.Items) {

@@ -29,6 +29,9 @@ struct Yaml {
 
 /// The last document of the file.
 llvm::Expected<Yaml> readYaml(Tree &Files, llvm::StringRef Path);
+/// A null node if it cannot be read, which is then noted in \p Skipped.
+Yaml readJobFile(Tree &Files, llvm::StringRef Path,
+                 std::vector<Unchecked> &Skipped);
 
 /// Every way to take one item of each list in \p Axes, which is a map; at most
 /// MostCells of them.
