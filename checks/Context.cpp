@@ -1,6 +1,7 @@
 #include "checks/Context.h"
 
 #include "checks/Plausibility.h"
+#include "model/support/Interrupt.h"
 #include "model/support/Invariant.h"
 
 namespace everyflag {
@@ -10,17 +11,22 @@ void Context::run(llvm::ArrayRef<const Check *> Checks) {
     Clang.WasDeclared = [this](Name Word) {
       return !Changed->oldHomesOf(Word).empty();
     };
-  for (const Check *Each : Checks) {
-    Begin(Each->Id);
+  for (const auto [Number, Each] : llvm::enumerate(Checks)) {
+    Begin(Each->Id, Checks.size() - Number);
     Current = Each;
-    Each->Run(*this);
+    if (wasInterrupted())
+      Results.Skipped.push_back(
+          {{Subject.Code.Files.root()},
+           "the run was interrupted before " + Each->Id.str()});
+    else
+      Each->Run(*this);
   }
   if (!Questions.empty())
-    Begin("verify the suspects");
+    Begin("verify the suspects", 0);
   Answers = Clang.answer(Questions);
   for (const auto &[Asker, Then] : Waiting) {
     if (std::exchange(Current, Asker) != Asker || &Then == &Waiting[0].second)
-      Begin(Asker->Id);
+      Begin(Asker->Id, 0);
     Then();
   }
   EVERYFLAG_INVARIANT(Answers.size() == Questions.size(),
@@ -134,7 +140,13 @@ Cond Context::withoutExcused(const Suspect &S, Solver &Valid, Cond When,
 void Context::leaveOpen(const Suspect &S, const llvm::Twine &Reason,
                         std::optional<Limit> Reached) {
   const Unchecked Entry{
-      S.place(), ("it is left open whether " + S.That + ": " + Reason).str(),
+      S.place(),
+      ("it is left open whether " + S.That +
+       (S.Others.empty()
+            ? ""
+            : ", and " + std::to_string(S.Others.size()) + " more like it") +
+       ": " + Reason)
+          .str(),
       Reached};
   dismiss(S, "left open: " + Unchecked{{}, Reason.str(), Reached}.text());
   Results.Skipped.push_back(Entry);

@@ -4,7 +4,7 @@
 // each suspect to verify(), with what to do if it is confirmed:
 //
 //   C.verify(Suspect(File, Use, "'x' can be undeclared"), Proof,
-//            undeclaredName(Names, {File, Use}),
+//            undeclaredName({File, Use}),
 //            [&C](const Evidence &Proof, const Answer &) { C.report(Proof,
 //            ...); });
 //
@@ -47,8 +47,9 @@ public:
   std::map<const IndexedBuild *, std::vector<TrustedConfiguration>> Trusted;
   /// Whether the notes of a check will be shown.
   std::function<bool(const Check &)> ShowsNotes;
-  /// Is told the name of each step as it begins.
-  std::function<void(llvm::StringRef)> Begin;
+  /// Is told the name of each step as it begins, and how many checks are still
+  /// to start.
+  std::function<void(llvm::StringRef, size_t)> Begin;
   /// Kept here for all the device checks; see withDeviceModel().
   std::shared_ptr<struct DeviceModel> Devices;
 

@@ -106,8 +106,10 @@ static bool needsUnusualProbe(const Evidence &Proof) {
   for (const VariableId Id : L.support(Proof.When)) {
     const Variable &V = L.variable(Id);
     const int64_t Value = L.valueIn(Proof.Example.Values, Id);
-    // No value of a number, such as the size of a type, is known to be usual.
-    if (V.Kind != VariableKind::Probe || V.Max > 1 || Value == V.Usual)
+    // A number, such as the size of a type, may be any. Of a word that a tool
+    // or a package gives, not even the choices are known.
+    if (V.Kind != VariableKind::Probe ||
+        (V.Max > 1 ? !StringRef(V.Name).starts_with("<") : Value == V.Usual))
       Given &= L.equals(Id, Value);
   }
   return !Proof.Build->valid().implies(Given, Proof.When);
@@ -119,7 +121,7 @@ static std::string whyLongShot(const Evidence &Proof, const Settings &Witness) {
     return "it needs a macro that no build file sets and no document names";
   if (Proof.Unit && Proof.Unit->isClaimed() && needsUnusualUnknown(Proof))
     return "it needs an unusual value of something that was not read";
-  if (!Witness.empty() && needsUnusualProbe(Proof))
+  if (Proof.In && !Witness.empty() && needsUnusualProbe(Proof))
     return "it needs both these options and an unusual answer from the machine";
   if (const SdkUse &Sdks = Proof.Build->sdks();
       Proof.holds(platformIs(L, "Darwin") &
@@ -322,6 +324,15 @@ static void joinBrokenConfigurations(std::vector<Finding> &Findings) {
   }
 }
 
+/// What one configuration lacks on one line is mended together.
+static void joinByLine(std::vector<Finding> &Findings) {
+  for (Finding &F : Findings)
+    if (F.Shares.Key.empty() && checkWithId(F.Check).findsBuildFailures() &&
+        fileTypeOf(F.Where.File) != FileType::Other)
+      F.Shares = {F.Check + " " + F.Where.File + ":" +
+                  std::to_string(F.Where.Line) + " " + F.Condition};
+}
+
 /// Makes notes of a check's warnings if there are too many to be true, and says
 /// where they are.
 static std::vector<Unchecked> doubtFloods(std::vector<Finding> &Findings) {
@@ -370,6 +381,7 @@ std::vector<Unchecked> weigh(std::vector<Finding> &Findings, Project &Subject,
     return {};
   dropMisreadings(Findings, Dropped);
   joinBrokenConfigurations(Findings);
+  joinByLine(Findings);
   return doubtFloods(Findings);
 }
 

@@ -6,6 +6,8 @@ bool Suspect::isOnLine(const Place &Line) const {
   const auto IsIt = [&](const Place &Own) {
     return Own.Line == Line.Line && Own.File == Line.File;
   };
+  if (llvm::any_of(Others, [&](const Suspect &S) { return S.isOnLine(Line); }))
+    return true;
   return File ? llvm::any_of(
                     Offsets,
                     [&](uint32_t Offset) { return IsIt(File->place(Offset)); })
@@ -25,6 +27,8 @@ std::vector<ArmId> Suspect::arms() const {
   if (Result.empty())
     for (const auto &[In, Arm] : DecidedBy)
       Add(In, Arm);
+  for (const Suspect &Each : Others)
+    llvm::append_range(Result, Each.arms());
   return Result;
 }
 

@@ -29,6 +29,8 @@ struct Suspect {
   /// The arms that are not fully checked while it is open: its own, or if no
   /// `#if` is around it, DecidedBy.
   std::vector<ArmId> arms() const;
+  /// From now on it also stands for \p Other, which has the same fate.
+  void absorb(Suspect Other) { Others.push_back(std::move(Other)); }
 
   const SourceFile *File = nullptr;
   std::vector<uint32_t> Offsets;
@@ -37,6 +39,7 @@ struct Suspect {
   std::string That;
   /// Other arms that decide it, such as those of a name's declarations.
   std::vector<std::pair<const SourceFile *, uint32_t>> DecidedBy;
+  std::vector<Suspect> Others;
 };
 
 /// For `why`: a suspect on its line that is not reported.

@@ -8,7 +8,7 @@ add_executable(everyflag
   SettingsFile.cpp
   Terminal.cpp
   Workspace.cpp)
-foreach(part check cli coverage matrix)
+foreach(part check cli coverage lsp matrix)
   add_subdirectory(${part})
 endforeach()
 everyflag_embed(everyflag PageStyle matrix/page.css)

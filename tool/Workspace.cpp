@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/xxhash.h"
 
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
@@ -202,6 +203,10 @@ llvm::Error Workspace::loadModels(const Arguments &Args, const Pins &Pinned,
     Earlier.store(pack(Packed, Skipped));
   }
   llvm::transform(Packed, std::back_inserter(Builds), unpackBuild);
+  KeyOfBuilds = pack(Pinned, Args.Preset, Args.Sdks,
+                     Files.stateOf(joinPath(Files.root(), SettingsName)));
+  for (const std::string &Each : Packed)
+    KeyOfBuilds += pack(llvm::xxh3_64bits(Each));
   return llvm::Error::success();
 }
 

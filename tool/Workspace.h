@@ -38,6 +38,8 @@ public:
   /// The SDKs that `--sdk` asks about.
   std::vector<Vendor> MovesTo;
   std::vector<BuildModel> Builds;
+  /// Differs if they do, or the settings that bear on their index.
+  std::string KeyOfBuilds;
   std::vector<Unchecked> Skipped;
 
   /// Those of the settings, as changed by `--checks`.

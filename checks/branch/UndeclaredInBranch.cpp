@@ -31,8 +31,9 @@ constexpr Exemption NameOfLinux{
     "headers have it."};
 constexpr Exemption UnwrittenHeader{
     "unwritten-header",
-    "The unit includes a header that the build does not write in that "
-    "configuration, which is the fault to mend."};
+    "The unit includes a header of the project that the build does not write, "
+    "or does not put on the include path, in that configuration. That is the "
+    "fault to mend, unless an installed copy takes its place."};
 constexpr Exemption UsersCompiler{
     "users-compiler",
     "The name is declared if the user names a GPU compiler as CXX, which the "
@@ -119,10 +120,6 @@ void conclude(Context &C, IndexedBuild &Build, const UndeclaredUse &U,
   const llvm::StringRef Word = U.What->Word->getName();
   const std::vector<std::string> Unread =
       unreadHeaders(Build.Index, *U.In, A.Example.Values);
-  if (llvm::any_of(Unread, [&](llvm::StringRef Header) {
-        return headerDeclares(Header, Word);
-      }))
-    return C.drop(suspectOf(U), DeclaredByPackage);
   if (!isInScopeOfProject(U))
     Proof.doubtHeaders(Unread, Word);
   report(C, Proof, U, A.Offset);
@@ -172,8 +169,8 @@ void examine(Context &C, IndexedBuild &Build, const UndeclaredUse &U) {
            {.Build = &Build,
             .Unit = U.In,
             .Sought = undeclaredName(
-                C.Subject.names(), {*U.At->File, U.What->Word, U.What->Offsets},
-                MayBeMacro, U.What->IsUnqualified && isInScopeOfProject(U)),
+                {*U.At->File, U.What->Word, U.What->Offsets}, MayBeMacro,
+                U.What->IsUnqualified && isInScopeOfProject(U)),
             .When = When,
             .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
                                    &U.In->Start->Command),
@@ -201,7 +198,7 @@ std::vector<UndeclaredUse> findSuspects(Context &C, IndexedBuild &Build) {
   const auto Wants = [&](const SourceFile &File) { return C.isWatched(File); };
   const auto Hear = [&](const SourceFile &File, const Use &U, UseExcuse Why) {
     static constexpr std::array Rows{&VendoredDeclaration, &NeverDeclared,
-                                     &RefusedConfiguration};
+                                     &RefusedConfiguration, &UnwrittenHeader};
     C.drop(suspectOf(File, U), *Rows[static_cast<size_t>(Why)]);
   };
   std::vector<UndeclaredUse> Uses = findUndeclaredUses(
@@ -224,26 +221,32 @@ std::vector<UndeclaredUse> findSuspects(Context &C, IndexedBuild &Build) {
 
 void run(Context &C) {
   for (const auto &Build : C.Subject.Builds) {
-    llvm::DenseMap<const Compilation *, std::pair<const Inclusion *, Cond>>
-        Headers;
+    InclusionSearch Unwritten = unwrittenHeaders(Build->Model);
+    PackageHeaders Packages(Build->Index);
+    // Without its config header, all of a unit's features would seem off. That
+    // is one doubt, however many names it touches.
+    std::map<std::string, Suspect> ByUnreadHeader;
     for (UndeclaredUse &U : findSuspects(C, *Build)) {
-      const auto [It, New] = Headers.try_emplace(U.In);
-      if (New)
-        It->second = {C.Subject.unreadConfigHeader(*U.In),
-                      whereHeaderUnwritten(*U.In, *Build)};
-      const auto [Unread, Unwritten] = It->second;
-      // Without its config header, all of a unit's features would seem off.
-      if (Unread)
-        C.leaveOpen(suspectOf(U), "how this build writes " +
-                                      Unread->Found->Path + " is not known");
-      else if (!C.withoutExcused(suspectOf(U), Build->compiling(),
-                                 U.Used - U.Declared,
-                                 {{&UnwrittenHeader, Unwritten}})
-                    .isFalse()) {
-        U.Used &= !Unwritten;
-        examine(C, *Build, U);
+      const Suspect S = suspectOf(U);
+      if (const Inclusion *Unread = C.Subject.unreadConfigHeader(*U.In)) {
+        const auto [It, New] =
+            ByUnreadHeader.try_emplace(Unread->Found->Path, S);
+        if (!New)
+          It->second.absorb(S);
+        continue;
       }
+      const Cond Lacking = Unwritten.in(*U.In->Root).When,
+                 Provided = Packages.whereDeclare(U);
+      if (C.withoutExcused(
+               S, Build->compiling(), U.Used - U.Declared,
+               {{&UnwrittenHeader, Lacking}, {&DeclaredByPackage, Provided}})
+              .isFalse())
+        continue;
+      U.Used &= !(Lacking | (Provided - U.Declared));
+      examine(C, *Build, U);
     }
+    for (const auto &[Header, S] : ByUnreadHeader)
+      C.leaveOpen(S, "how this build writes " + Header + " is not known");
   }
 }
 

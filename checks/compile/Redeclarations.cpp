@@ -47,7 +47,7 @@ void checkRedeclarations(Context &C, IndexedBuild &Build,
     S.DecidedBy = {{&File, One}};
     if (!C.dropIfUncertain(S, *Proof))
       C.verify(
-          S, *Proof, redeclaredName(C.Subject.names(), {File, *Pair.Second}),
+          S, *Proof, redeclaredName({File, *Pair.Second}),
           [&C, Pair](const Evidence &Shown, const Answer &) {
             report(C, Shown, Pair);
           },

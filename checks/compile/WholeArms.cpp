@@ -69,8 +69,12 @@ void checkWholeArms(Context &C) {
                         }),
                Limit::Parses});
   } else {
-    const BreakSigns Signs(C.Subject, C.Clang.foreignNames().Strays);
-    search(C, {Signs.Sites, Limit::SignParses});
+    // The suspects of the checks have better odds, so they come first.
+    C.afterAnswers([&C] {
+      const BreakSigns Signs(C.Subject, C.Clang.foreignNames().Strays,
+                             C.Clang.IsExhaustive);
+      search(C, {Signs.Sites, Limit::SignParses});
+    });
   }
 }
 

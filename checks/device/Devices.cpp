@@ -5,30 +5,51 @@
 
 namespace everyflag {
 
+/// Has the functions at \p Sites parsed, and those in their files that call
+/// them, that they call, or that make something for a device.
+static ClaimPtr recordsAround(Project &Subject, const DeviceSites &Sites) {
+  std::map<std::string, std::map<uint32_t, Reach>> ByFile;
+  for (const auto &[File, Offset] : Sites) {
+    const auto [It, New] = ByFile.try_emplace(File->Path);
+    if (New)
+      for (const Mention &M : Subject.mentions(*File))
+        if (M.Row->Kind == "function" && roleOf(M.Row->Name).Does == Role::Make)
+          It->second[M.At->Offset] = Reach::Body;
+    It->second[Offset] = Reach::Callers;
+  }
+  return wholeParse([ByFile = std::move(ByFile)](ParseInput &Input) {
+    Input.WithCalledBodies.insert(Input.Main);
+    for (const auto &[Path, Places] : ByFile) {
+      if (!Input.Files.contains(Path))
+        continue;
+      Input.WithCalledBodies.insert(Path);
+      for (const auto &[Offset, How] : Places)
+        Input.Focus[{Path, Offset}] = How;
+    }
+    Input.WithHelpers = true;
+    Input.Extractors.insert(Extractor::of<deviceRecords>());
+  });
+}
+
 static void askForRecords(Context &C, DeviceModel &Out) {
   const auto Wanted = [&](const SourceFile &File) {
     return C.Subject.isWanted(File);
   };
-  DeviceArms Arms = findDeviceArms(C.Subject.Code, C.Subject.names(), Wanted);
+  DeviceSites Sites =
+      findDeviceSites(C.Subject.Code, C.Subject.names(), Wanted);
   for (const SourceFile *File : C.Subject.Code.all())
     if (Wanted(*File))
       for (const Mention &M : C.Subject.mentions(*File))
         if (!M.Through.empty() && selectsDevice(M.Row->Name))
-          Arms.insert({File, M.Arm});
-  findSelectingArms(C.Subject.Code, C.Subject.names(), Wanted, Arms, Out.Code);
-  if (llvm::none_of(Arms, [&](const auto &Arm) {
-        return C.Subject.isAffected(*Arm.first);
+          Sites.insert({File, M.At->Offset});
+  findSelectingSites(C.Subject.Code, C.Subject.names(), Wanted, Sites,
+                     Out.Code);
+  if (llvm::none_of(Sites, [&](const auto &Site) {
+        return C.Subject.isAffected(*Site.first);
       }))
-    Arms.clear();
-  std::set<llvm::StringRef> WithBodies;
-  for (const auto &Arm : Arms)
-    WithBodies.insert(Arm.first->Path);
-  const ClaimPtr Records = wholeParse([WithBodies](ParseInput &Input) {
-    Input.WithBodies.insert(Input.Main);
-    Input.WithBodies.insert_range(WithBodies);
-    Input.WithHelpers = true;
-    Input.Extractors.insert(Extractor::of<deviceRecords>());
-  });
+    Sites.clear();
+  DeviceArms Arms = armsOf(Sites);
+  const ClaimPtr Records = recordsAround(C.Subject, Sites);
   for (const auto &Build : C.Subject.Builds)
     for (ArmCover &Step : coverArms(Build->Index, Build->compiling(), Arms)) {
       Suspect S(Place{Step.Unit->Root->File->place(0).File},
@@ -157,7 +178,7 @@ static Cond whenCompiled(IndexedBuild &Build, llvm::ArrayRef<Remark> Notes) {
 
 void reportCall(Context &C, Basis From, const Place &Where,
                 const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes,
-                const SharedCause &Shares) {
+                const SharedCause &Shares, llvm::StringRef LongShot) {
   for (const auto &Build : C.Subject.Builds) {
     const SourceFile *File = wantedFile(C, *Build, Where);
     if (!File)
@@ -183,6 +204,8 @@ void reportCall(Context &C, Basis From, const Place &Where,
         F.Notes.push_back(Note);
     Proof->describe(F);
     F.Reproduce.reset();
+    if (!LongShot.empty())
+      F.Near.LongShot = LongShot;
   }
 }
 

@@ -44,7 +44,7 @@ void withDeviceModel(Context &C, void (*Then)(Context &, DeviceModel &));
 /// on a line that was named before, are left out.
 void reportCall(Context &C, Basis From, const Place &Where,
                 const llvm::Twine &Message, llvm::ArrayRef<Remark> Notes,
-                const SharedCause &Shares = {});
+                const SharedCause &Shares = {}, llvm::StringRef LongShot = "");
 
 } // namespace everyflag
 

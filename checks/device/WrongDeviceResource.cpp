@@ -198,7 +198,11 @@ void reportLapses(Context &C, CallGraph &Calls,
                      "' works on whichever device is current, although " +
                      siblingsOf(L),
                  {{L.Origin, "this call depends on the current device"},
-                  {L.Example, "a device is selected here"}});
+                  {L.Example, "a device is selected here"}},
+                 {},
+                 L.Shares == Lapse::Class || L.Shares == Lapse::Loop
+                     ? "it rests only on what other methods or loops do"
+                     : "");
     }
   for (const Lapse &L : All)
     if (!Reported.contains(L.Work)) {

@@ -83,8 +83,7 @@ void verifyForeignNames(
     const std::optional<Evidence> &Proof = It->second;
     if (Proof && !C.dropIfUncertain(foreignSuspect(File, M), *Proof))
       C.verify(
-          foreignSuspect(File, M), *Proof,
-          undeclaredName(C.Subject.names(), {File, M}),
+          foreignSuspect(File, M), *Proof, undeclaredName({File, M}),
           [&M, Report](Evidence Shown, const Answer &) {
             Shown.doubtHeaders(unreadHeaders(Shown.Build->Index, *Shown.Unit,
                                              Shown.Example.Values),

@@ -58,7 +58,7 @@ void checkApi(Context &C, IndexedBuild &Build, RuntimeHeaders &Headers,
     const Suspect S(File, *M.At, "'" + M.Row->Name + "' lacks its header");
     if (Proof && !C.dropIfUncertain(S, *Proof))
       C.verify(
-          S, *Proof, undeclaredName(C.Subject.names(), {File, M}),
+          S, *Proof, undeclaredName({File, M}),
           [&C, &File, &M, Owner](const Evidence &Shown, const Answer &) {
             report(C, File, *M.At, M.Arm, Shown, "'" + M.Row->Name + "'",
                    Owner == Vendor::Amd ? "hip/hip_runtime.h"

@@ -132,7 +132,7 @@ public:
         C.drop(S, NoSdkHeader);
       } else {
         C.verify(
-            S, *Proof, usedAs(C.Subject.names(), {File, Use}, *Use.Row),
+            S, *Proof, usedAs({File, Use}, *Use.Row),
             [&C = C, &File, Use](const Evidence &Shown, const Answer &) {
               report(C, File, Use, Shown);
             },

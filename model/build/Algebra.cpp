@@ -32,6 +32,17 @@ Value Algebra::narrow(const Value &V) {
   for (const Element &E : V)
     if (const Cond When = simplify(E.When); !When.isFalse())
       Result.push_back({When, E.Text});
+  // Packages that append each other's libraries double a list at each level.
+  // No one configuration has all of those repeats, so each text is kept once.
+  constexpr ptrdiff_t ManyConditional = 48;
+  if (llvm::count_if(Result,
+                     [](const Element &E) {
+                       return !E.When.isTrue() && !E.Text.empty();
+                     }) > ManyConditional &&
+      Separator == ';')
+    if (Value Distinct = mergeEqual(Result);
+        Distinct.size() * 3 < Result.size())
+      return Distinct;
   return Result;
 }
 

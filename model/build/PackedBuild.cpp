@@ -1,11 +1,8 @@
 #include "model/build/PackedBuild.h"
 
 #include "model/build/BuildSystem.h"
-#include "model/support/Archive.h"
+#include "model/logic/PackedLogic.h"
 #include "model/support/Invariant.h"
-#include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace everyflag {
 
@@ -35,14 +32,8 @@ EVERYFLAG_FIELDS(UndefinedTarget, Name, When, Linkers, Where, Defined, Meant,
 EVERYFLAG_FIELDS(BuildFault, Where, Message, When)
 EVERYFLAG_FIELDS(LoneVariable, Where, When, IsRead)
 EVERYFLAG_FIELDS(RecordedCommand, Folder, Words)
-EVERYFLAG_FIELDS(Logic::Node, Left, Right, Var, Diagram, Threshold)
 #undef EVERYFLAG_FIELDS
 
-/// Its default is a condition, which can be made only after all variables.
-static auto fieldsOf(Variable &V) {
-  auto &[Name, Kind, Max, Usual, ValueNames, AtDefault] = V;
-  return std::tie(Name, Kind, Max, Usual, ValueNames);
-}
 /// Units share their commands.
 static auto fieldsOf(Unit &U) {
   auto &[File, Target, When, Command] = U;
@@ -63,28 +54,8 @@ static auto fieldsOf(BuildModel &B) {
                   TestGoal, Recorded, LoneVariables, UnreadCodeReads, Effort);
 }
 
-using NumberedNodes = std::vector<std::pair<uint32_t, Logic::Node>>;
-
-/// Children come first.
-static NumberedNodes nodesUnder(const Logic &L,
-                                llvm::ArrayRef<uint32_t> Roots) {
-  llvm::BitVector Needed(L.nodeCount());
-  for (const uint32_t Root : Roots)
-    L.postorder(
-        Root / 2, [&](uint32_t I) { return Needed.test(I); },
-        [&](uint32_t I, const Logic::Node &) { Needed.set(I); });
-  NumberedNodes Result;
-  for (const uint32_t Index : Needed.set_bits())
-    Result.emplace_back(Index, L.node(Index));
-  return Result;
-}
-
 std::string packBuild(const BuildModel &Build) {
-  const Logic &L = *Build.Conditions;
   Packer Out;
-  std::vector<Variable> Variables;
-  for (const VariableId Id : llvm::seq(L.variableCount()))
-    Out.put(Variables.emplace_back(L.variable(Id)).AtDefault);
   Out.put(Build);
   llvm::DenseMap<const Flags *, size_t> Commands;
   for (const Unit &U : Build.Units) {
@@ -101,30 +72,12 @@ std::string packBuild(const BuildModel &Build) {
   for (const auto &[Name, Where] : Build.Variables)
     Places[Name] = Where;
   Out.put(Places);
-  return pack(Variables, nodesUnder(L, Out.Literals)) + Out.Bytes;
+  return packWithLogic(*Build.Conditions, Out);
 }
 
 BuildModel unpackBuild(llvm::StringRef Bytes) {
   BuildModel Build;
-  Logic &L = *Build.Conditions;
-  llvm::DenseMap<uint32_t, Cond> Made;
-  const auto ConditionOf = [&](uint32_t Literal) {
-    const Cond Plain = Made.lookup(Literal / 2);
-    return Literal % 2 ? !Plain : Plain;
-  };
-  const auto Restore = [&](uint32_t Literal, Cond &Target) {
-    Target = ConditionOf(Literal);
-  };
-  Unpacker In(Bytes);
-  In.RestoreCondition = Restore;
-  for (Variable &V : In.next<std::vector<Variable>>())
-    L.declare(std::move(V));
-  for (const auto &[Index, N] : In.next<NumberedNodes>())
-    Made.try_emplace(Index, N.isAtom()
-                                ? L.atLeast(N.Var, N.Threshold)
-                                : ConditionOf(N.Left) & ConditionOf(N.Right));
-  for (const VariableId Id : llvm::seq(L.variableCount()))
-    In.get(L.variable(Id).AtDefault);
+  LogicUnpacker In(Bytes, *Build.Conditions);
   In.get(Build);
   std::vector<std::shared_ptr<const Flags>> Commands;
   for (Unit &U : Build.Units) {

@@ -101,7 +101,7 @@ Value Reading::bounded(StringRef Name, Value V) {
 }
 
 bool Reading::step() {
-  Model.Effort = (++Steps * EffortOfStep) + S.effort();
+  Model.Effort = (++Steps * EffortOfStep) + S.wholeEffort();
   if (Model.Effort > limit(Limit::BuildSteps) * EffortOfStep &&
       !std::exchange(Exhausted, true))
     list({Here,

@@ -24,17 +24,17 @@ public:
   Prefilter(const Sources &Project, NameIndex &Names)
       : Project(Project), Names(Names) {}
 
-  DeviceArms run(llvm::function_ref<bool(const SourceFile &)> Wanted) {
+  DeviceSites run(llvm::function_ref<bool(const SourceFile &)> Wanted) {
     // Part of the analysis: how many wrappers around a set-device call are
     // still a set-device call.
     constexpr unsigned WrapperDepth = 3;
     for (const SourceFile *File : Project.all())
       findKinds(*File);
-    DeviceArms Seeds;
+    DeviceSites Seeds;
     for (const SourceFile *File : Project.all())
       for (const Token &T : File->Code)
         if (isSeed(T) && Wanted(*File))
-          Seeds.insert({File, File->armAt(T.Offset)});
+          Seeds.insert({File, T.Offset});
     HasSeeds = !Seeds.empty();
     for (const SourceFile *File : Project.all())
       findHolders(*File);
@@ -121,10 +121,10 @@ private:
           Code.slice(Function->Begin, Function->End - Function->Begin);
       const ArrayRef<Token> Statement = Code.drop_front(Position).take_until(
           [](const Token &T) { return T.is(tok::semi); });
-      const std::pair Arm(&File, File.armAt(Code[Position].Offset));
+      const std::pair Site(&File, Code[Position].Offset);
       if (passesParameter(Shape, *Function, Statement)) {
         Wrappers.insert(Function->Function);
-        InWrappers.insert(Arm);
+        InWrappers.insert(Site);
       }
       const bool Flows =
           llvm::any_of(Body, [&](const Token &T) { return suggestsFlow(T); });
@@ -133,7 +133,7 @@ private:
             return Kinds.contains(T.Word) || KindWords.contains(T.Word) ||
                    Members.contains(T.Word);
           })) {
-        Found.insert(Arm);
+        Found.insert(Site);
         addCallers(Function->Function);
       }
     }
@@ -162,12 +162,12 @@ private:
     if (KindWords.empty() || Function->getName() == "main" ||
         !Called.insert(Function).second)
       return;
-    DeviceArms Callers;
+    DeviceSites Callers;
     for (const SourceFile *File : Project.all())
       for (const auto [Position, T] : llvm::enumerate(File->Code))
         if (T.Word == Function && !Names.outline(*File).Declares.test(Position))
-          Callers.insert({File, File->armAt(T.Offset)});
-    if (Callers.size() <= MaxCallers)
+          Callers.insert({File, T.Offset});
+    if (armsOf(Callers).size() <= MaxCallers)
       Found.insert_range(Callers);
   }
 
@@ -175,14 +175,22 @@ private:
   NameIndex &Names;
   llvm::DenseSet<Name> Kinds, KindWords, Members, Wrappers, Called;
   bool HasSeeds = false, NeedsFlows = false;
-  DeviceArms Found, InWrappers;
+  DeviceSites Found, InWrappers;
 };
 
 } // namespace
 
-DeviceArms findDeviceArms(const Sources &Project, NameIndex &Names,
-                          llvm::function_ref<bool(const SourceFile &)> Wanted) {
+DeviceSites
+findDeviceSites(const Sources &Project, NameIndex &Names,
+                llvm::function_ref<bool(const SourceFile &)> Wanted) {
   return Prefilter(Project, Names).run(Wanted);
+}
+
+DeviceArms armsOf(const DeviceSites &Sites) {
+  DeviceArms Arms;
+  for (const auto &[File, Offset] : Sites)
+    Arms.insert({File, File->armAt(Offset)});
+  return Arms;
 }
 
 std::vector<ArmCover> coverArms(const SourceIndex &Index, Solver &S,
@@ -210,7 +218,12 @@ std::vector<ArmCover> coverArms(const SourceIndex &Index, Solver &S,
       Cond Goal = Unit->When & Own.When & V->Arms[Arm];
       Arms.remove({File, Arm});
       ArmCover Step{Unit, Configuration(), {{File, Arm}}};
-      for (const Reached &Other : Inside)
+      const llvm::DenseSet<const SourceFile *> WithArms(
+          llvm::from_range, llvm::make_first_range(Arms));
+      for (const Reached &Other :
+           llvm::make_filter_range(Inside, [&](const Reached &R) {
+             return WithArms.contains(R.In->File);
+           }))
         Arms.remove_if([&](const auto &Wanted) {
           const Cond There = Wanted.first == Other.In->File
                                  ? Other.When & Other.In->Arms[Wanted.second]

@@ -19,11 +19,17 @@
 
 namespace everyflag {
 
-/// Arms that hold a set-device call, a call of its wrapper, or the source of a
-/// rank or a NUMA node. Empty where the tokens show that no index can be wrong.
+/// Tokens that have to be parsed, by their file and their offset.
+using DeviceSites = llvm::SetVector<std::pair<const SourceFile *, uint32_t>>;
+/// The set-device calls, the calls of their wrappers, and the sources of a rank
+/// or a NUMA node. Empty where the tokens show that no index can be wrong.
+DeviceSites
+findDeviceSites(const Sources &Project, NameIndex &Names,
+                llvm::function_ref<bool(const SourceFile &)> Wanted);
+
+/// Arms, by their file and their number.
 using DeviceArms = llvm::SetVector<std::pair<const SourceFile *, uint32_t>>;
-DeviceArms findDeviceArms(const Sources &Project, NameIndex &Names,
-                          llvm::function_ref<bool(const SourceFile &)> Wanted);
+DeviceArms armsOf(const DeviceSites &Sites);
 
 struct ArmCover {
   const Compilation *Unit;

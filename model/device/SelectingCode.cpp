@@ -21,8 +21,8 @@ using NameSet = llvm::DenseSet<Name>;
 class Scan {
 public:
   Scan(Sources &Project, NameIndex &Names,
-       llvm::function_ref<bool(const SourceFile &)> Wanted, DeviceArms &Arms)
-      : Project(Project), Names(Names), Arms(Arms) {
+       llvm::function_ref<bool(const SourceFile &)> Wanted, DeviceSites &Sites)
+      : Project(Project), Names(Names), Sites(Sites) {
     for (const SourceFile *File : Project.all()) {
       if (!Wanted(*File))
         continue;
@@ -62,7 +62,7 @@ public:
           return fileTypeOf(File->Path) != FileType::Header;
         }) <= FewSources) {
       for (const Function &F : All)
-        Arms.insert(armOf(F, F.Extent.Begin));
+        Sites.insert(siteOf(F, F.Extent.Begin));
       return;
     }
     addMakers();
@@ -72,17 +72,17 @@ public:
   }
 
 private:
-  static std::pair<const SourceFile *, uint32_t> armOf(const Function &F,
-                                                       uint32_t Position) {
-    return {F.File, F.File->armAt(F.File->Code[Position].Offset)};
+  static std::pair<const SourceFile *, uint32_t> siteOf(const Function &F,
+                                                        uint32_t Position) {
+    return {F.File, F.File->Code[Position].Offset};
   }
 
-  /// Adds the arms in \p F that have such a token, and says whether any does.
+  /// Adds each such token of \p F, and says whether there is one.
   bool add(const Function &F, llvm::function_ref<bool(const Token &)> Matches) {
     bool Found = false;
     for (const Token &T : F.Code)
       if (Matches(T)) {
-        Arms.insert({F.File, F.File->armAt(T.Offset)});
+        Sites.insert({F.File, T.Offset});
         Found = true;
       }
     return Found;
@@ -100,8 +100,8 @@ private:
   }
 
   void addMacros(NameSet &Words) {
-    for (const auto &[Macro, Sites] : Project.macros())
-      for (const MacroSite &Site : Sites)
+    for (const auto &[Macro, Defines] : Project.macros())
+      for (const MacroSite &Site : Defines)
         if (llvm::any_of(Site.At->Operands, [&](const Token &T) {
               return Words.contains(T.Word);
             }))
@@ -174,7 +174,7 @@ private:
           Holders.insert(D.Owner);
     for (const Function &F : All)
       if (F.isOfClass() && Holders.contains(F.name()))
-        Arms.insert(armOf(F, F.Extent.Begin));
+        Sites.insert(siteOf(F, F.Extent.Begin));
   }
 
   /// A launch into one of several streams.
@@ -225,24 +225,24 @@ private:
     // Part of the analysis: a function that is called from more files is judged
     // without its callers.
     constexpr size_t MaxFiles = 3;
-    llvm::MapVector<Name, DeviceArms> Callers;
+    llvm::MapVector<Name, DeviceSites> Callers;
     for (const Function *F : Selecting)
       if (Definitions[F->name()] <= 2 && F->name()->getName() != "main")
         Callers[F->name()];
     for (const Function &F : All)
       for (const Token &T : F.Code)
         if (const auto It = Callers.find(T.Word); It != Callers.end())
-          It->second.insert({F.File, F.File->armAt(T.Offset)});
+          It->second.insert({F.File, T.Offset});
     for (const auto &[Word, Found] : Callers)
       if (llvm::DenseSet<const SourceFile *>(llvm::from_range,
                                              llvm::make_first_range(Found))
               .size() <= MaxFiles)
-        Arms.insert_range(Found);
+        Sites.insert_range(Found);
   }
 
   Sources &Project;
   NameIndex &Names;
-  DeviceArms &Arms;
+  DeviceSites &Sites;
   std::vector<const SourceFile *> Files;
   std::vector<Function> All;
   llvm::DenseMap<Name, unsigned> Definitions;
@@ -250,11 +250,11 @@ private:
 
 } // namespace
 
-void findSelectingArms(Sources &Project, NameIndex &Names,
-                       llvm::function_ref<bool(const SourceFile &)> Wanted,
-                       DeviceArms &Arms, Program &Code) {
+void findSelectingSites(Sources &Project, NameIndex &Names,
+                        llvm::function_ref<bool(const SourceFile &)> Wanted,
+                        DeviceSites &Sites, Program &Code) {
   if (selectsAnyDevice(Project))
-    Scan(Project, Names, Wanted, Arms).run(Code);
+    Scan(Project, Names, Wanted, Sites).run(Code);
 }
 
 } // namespace everyflag

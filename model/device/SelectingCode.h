@@ -15,11 +15,11 @@
 
 namespace everyflag {
 
-/// Adds to \p Arms those functions, the ones that select first, and notes in
+/// Adds to \p Sites those functions, the ones that select first, and notes in
 /// \p Code what the tokens say of the rest. Adds none if nothing selects.
-void findSelectingArms(Sources &Project, NameIndex &Names,
-                       llvm::function_ref<bool(const SourceFile &)> Wanted,
-                       DeviceArms &Arms, Program &Code);
+void findSelectingSites(Sources &Project, NameIndex &Names,
+                        llvm::function_ref<bool(const SourceFile &)> Wanted,
+                        DeviceSites &Sites, Program &Code);
 
 } // namespace everyflag
 

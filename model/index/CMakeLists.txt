@@ -2,8 +2,10 @@ add_library(everyflag_index STATIC
   Brackets.cpp
   CopiedCode.cpp
   ErrorDirectives.cpp
+  IndexCache.cpp
   Names.cpp
   Outline.cpp
+  PackedIndex.cpp
   Presence.cpp
   Project.cpp
   SourceFile.cpp

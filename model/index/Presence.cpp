@@ -25,9 +25,11 @@ Cond Presence::within(const Entry &E, uint32_t Arm) {
   if (llvm::all_of(E.Visits,
                    [&](const Visit *V) { return V->Arms[Arm] == First; }))
     return First;
+  auto &Exact = Current->Exact;
   if (Exact.empty())
     for (const Reached &R : Unit->visits())
-      Exact[R.In] = R.When;
+      if (Files.find(R.In->File)->second.Visits.size() > 1)
+        Exact[R.In] = R.When;
   Cond Result = Never;
   for (const Visit *V : E.Visits)
     Result |= Exact.lookup(V) & V->Arms[Arm];
@@ -52,14 +54,8 @@ bool Presence::spread(const Entry &From) {
   return Grew;
 }
 
-void Presence::enter(const Compilation &C) {
-  Unit = &C;
-  Files.clear();
-  Seen.clear();
-  Exact.clear();
-  Arms.clear();
-  collect(*C.Root);
-  // Most files are always there. Finding those first keeps formulas small.
+/// Most files are always there. Finding those first keeps formulas small.
+void Presence::markCertainFiles() {
   Files.front().second.When = Always;
   for (std::vector<const Entry *> Work{&Files.front().second}; !Work.empty();) {
     const Entry &From = *Work.back();
@@ -76,21 +72,60 @@ void Presence::enter(const Compilation &C) {
           Work.push_back(&It->second);
         }
   }
+}
+
+std::vector<uint32_t> Presence::tellingVisits() {
+  const auto IsConditional = [&](const Inclusion &I) {
+    if (I.Inner && !I.When.isTrue())
+      return true;
+    const auto *It = Files.find(fileOf(I));
+    return It != Files.end() && !It->second.When.isTrue();
+  };
+  std::vector<uint32_t> Ids;
+  for (const Entry &Each : llvm::make_second_range(Files))
+    for (const Visit *V : Each.Visits)
+      if (!Each.When.isTrue() || Each.Visits.size() > 1 ||
+          llvm::any_of(V->Inclusions, IsConditional))
+        Ids.push_back((2 * V->Id) + Each.When.isTrue());
+  return Ids;
+}
+
+void Presence::enter(const Compilation &C) {
+  Unit = &C;
+  Files.clear();
+  Seen.clear();
+  collect(*C.Root);
+  markCertainFiles();
+  const auto [It, New] = Shapes.try_emplace(tellingVisits());
+  Current = &It->second;
+  for (const auto &[File, When] : Current->When)
+    Files[File].When = When;
+  if (!New)
+    return;
+  Current->Number = Shapes.size();
+  for (const auto &[File, Each] : Files)
+    if (!Each.When.isTrue())
+      Current->When.emplace_back(File, Never);
   constexpr unsigned MaxRounds = 4;
-  bool Grew = true;
+  bool Grew = !Current->When.empty();
   for (unsigned Round = 0; Round < MaxRounds && std::exchange(Grew, false);
        ++Round)
     for (const auto &[File, From] : Files)
       Grew |= spread(From);
+  for (auto &[File, When] : Current->When)
+    When = Files[File].When;
 }
 
 Cond Presence::ofArm(const SourceFile *File, uint32_t Arm) {
   const auto *Found = Files.find(File);
   if (Found == Files.end())
     return Never;
-  const auto [It, New] = Arms.try_emplace({File, Arm});
+  const Entry &Own = Found->second;
+  if (Own.Visits.size() == 1)
+    return Own.When & Own.Visits.front()->Arms[Arm];
+  const auto [It, New] = Current->Arms.try_emplace({File, Arm});
   if (New)
-    It->second = Found->second.When & within(Found->second, Arm);
+    It->second = Own.When & within(Own, Arm);
   return It->second;
 }
 

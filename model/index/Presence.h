@@ -31,8 +31,24 @@ public:
   bool has(const SourceFile *File) const { return Files.contains(File); }
   /// Without the unit's own condition.
   Cond ofArm(const SourceFile *File, uint32_t Arm);
+  /// Is the same for units that differ only in files which they always have,
+  /// and which include no other under a condition.
+  uint32_t shape() const { return Current->Number; }
 
 private:
+  /// What the units of one shape share.
+  struct Shape {
+    uint32_t Number = 0;
+    /// For the files that are not always there.
+    std::vector<std::pair<const SourceFile *, Cond>> When;
+    /// For the files with several visits, where the unit gets to each.
+    llvm::DenseMap<const Visit *, Cond> Exact;
+    llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, Cond> Arms;
+  };
+
+  void markCertainFiles();
+  /// The ids of the visits that make the unit's shape.
+  std::vector<uint32_t> tellingVisits();
   const SourceFile *fileOf(const Inclusion &I);
   void collect(const Visit &V);
   /// Where \p Arm is compiled, given that its file is included.
@@ -43,8 +59,8 @@ private:
   const Compilation *Unit = nullptr;
   llvm::MapVector<const SourceFile *, Entry> Files;
   llvm::DenseSet<const Visit *> Seen;
-  llvm::DenseMap<const Visit *, Cond> Exact;
-  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, Cond> Arms;
+  std::map<std::vector<uint32_t>, Shape> Shapes;
+  Shape *Current = nullptr;
   llvm::DenseMap<const Header *, const SourceFile *> Loaded;
 };
 

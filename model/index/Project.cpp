@@ -60,12 +60,37 @@ Solver &IndexedBuild::compiling() {
   return *Compiling;
 }
 
+static BuildModel noBuild() {
+  BuildModel None;
+  None.Valid = machineExists(*None.Conditions);
+  return None;
+}
+
 Project::Project(Tree &Files, std::vector<BuildModel> Models,
-                 std::function<bool(StringRef)> Wanted, const Progress &Report)
+                 std::function<bool(StringRef)> Wanted, const Progress &Report,
+                 const IndexCache *Kept)
     : Code(Files), Wanted(std::move(Wanted)) {
   markCopiedCode(Code);
-  for (BuildModel &Model : Models) {
-    Report("indexing the sources of " + relativePath(Files.root(), Model.File));
+  // Only the child process that walks gives up its models.
+  if (const std::optional<PackedWalk> Packed =
+          Kept ? Kept->obtain(
+                     Code,
+                     [&](const SourceFile &File) { return isWanted(File); },
+                     [&] { return walkAndPack(std::move(Models), Report); })
+               : std::nullopt)
+    unpack(std::move(Models), *Packed);
+  else
+    walk(std::move(Models), Report);
+  noteWrittenFiles();
+}
+
+std::vector<const SourceIndex *> Project::walk(std::vector<BuildModel> Models,
+                                               const Progress &Report) {
+  std::vector<const SourceIndex *> Result;
+  for (const auto [Number, Model] : llvm::enumerate(Models)) {
+    Report("indexing the sources of build " + llvm::Twine(Number + 1) + " of " +
+           llvm::Twine(Models.size()) + ", " +
+           relativePath(Code.Files.root(), Model.File));
     auto Build = std::make_unique<IndexedBuild>(Code, std::move(Model));
     // What the headers that were left out define would seem to be missing.
     if (Build->Index.isPartial()) {
@@ -74,16 +99,58 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
                               "much work, so it is left out",
                               Build->Index.limitReached()});
       LeftOut.push_back(std::move(Build->Model));
+      Result.push_back(nullptr);
     } else {
-      Builds.push_back(std::move(Build));
+      Result.push_back(&Builds.emplace_back(std::move(Build))->Index);
     }
   }
-  if (Builds.empty()) {
-    BuildModel None;
-    None.Valid = machineExists(*None.Conditions);
-    Builds.push_back(std::make_unique<IndexedBuild>(Code, std::move(None)));
-  }
+  if (Builds.empty())
+    Result.push_back(
+        &Builds.emplace_back(std::make_unique<IndexedBuild>(Code, noBuild()))
+             ->Index);
+  adoptOrphans();
+  return Result;
+}
 
+PackedWalk Project::walkAndPack(std::vector<BuildModel> Models,
+                                const Progress &Report) {
+  const size_t AskedBefore = Code.askedFor().size();
+  const size_t SkippedBefore = Code.Skipped.size();
+  PackedWalk Result;
+  for (const SourceIndex *Index : walk(std::move(Models), Report))
+    Result.Indexes.push_back(Index ? Index->pack() : "");
+  Result.Loaded = Code.askedFor().drop_front(AskedBefore);
+  Result.Skipped = llvm::ArrayRef(Code.Skipped).drop_front(SkippedBefore);
+  // An entry under `unchecked` has a line, which any edit can move.
+  std::set<std::string> WithLines;
+  for (const Unchecked &U : Result.Skipped)
+    WithLines.insert(U.Where.File);
+  for (const auto &Build : Builds)
+    for (const auto &Entry : Build->Index.visitsByFile())
+      for (const Visit *V : Entry.second)
+        for (const Unchecked &U : V->Skipped)
+          WithLines.insert(U.Where.File);
+  Result.ReadWhole.assign(WithLines.begin(), WithLines.end());
+  return Result;
+}
+
+void Project::unpack(std::vector<BuildModel> Models, const PackedWalk &Packed) {
+  std::vector<Unchecked> Skipped = Code.Skipped;
+  llvm::append_range(Skipped, Packed.Skipped);
+  for (const std::string &Path : Packed.Loaded)
+    Code.load(Path);
+  if (Models.size() < Packed.Indexes.size())
+    Models.push_back(noBuild());
+  for (auto [Model, Bytes] : llvm::zip_equal(Models, Packed.Indexes))
+    if (Bytes.empty())
+      LeftOut.push_back(std::move(Model));
+    else
+      Builds.push_back(
+          std::make_unique<IndexedBuild>(Code, std::move(Model), Bytes));
+  Code.Skipped = std::move(Skipped);
+}
+
+void Project::noteWrittenFiles() {
   for (const auto &Build : Builds)
     for (const auto &Entry : Build->Model.Generated)
       Written[path::filename(Entry.first)].push_back(Entry.first);
@@ -96,11 +163,13 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
   for (const auto &Build : Builds)
     for (const auto &Entry : Build->Model.Generated)
       Followed.insert(Entry.second.Origin.File);
-  for (const StringRef File : Files.files())
+  for (const StringRef File : Code.Files.files())
     if (File.ends_with(".in") && !Followed.contains(File))
       Written[path::stem(File)].emplace_back();
+}
 
-  // Each other file goes to the innermost build around it, or to the first.
+/// Each goes to the innermost build around it, or to the first.
+void Project::adoptOrphans() {
   llvm::MapVector<IndexedBuild *, std::vector<const SourceFile *>> Orphans;
   for (const SourceFile *File : Code.all()) {
     if (!isWanted(*File) || isClaimed(*File))
@@ -119,7 +188,7 @@ Project::Project(Tree &Files, std::vector<BuildModel> Models,
     Home->Index.adopt(List);
     if (Home->Index.isPartial())
       Code.Skipped.push_back(
-          {{Files.root()},
+          {{Code.Files.root()},
            "following the includes of files that no target builds takes too "
            "much work, so some are not followed",
            Home->Index.limitReached()});
@@ -221,17 +290,20 @@ bool Project::mayHave(StringRef FileName) const {
          });
 }
 
-const Inclusion *Project::unreadConfigHeader(const Compilation &Unit) const {
-  for (const Reached &R : Unit.visits())
-    for (const Inclusion &I : R.In->Inclusions)
-      if (I.Found->Kind == HeaderKind::Absent && I.Found->When.isTrue() &&
-          llvm::any_of(Written.lookup(path::filename(I.Found->Path)),
-                       [&](StringRef Path) {
-                         return Path.empty() ||
-                                Path.ends_with("/" + I.Found->Path);
-                       }))
-        return &I;
-  return nullptr;
+bool Project::isUnreadConfigHeader(const Inclusion &I) const {
+  return I.Found->Kind == HeaderKind::Absent && I.Found->When.isTrue() &&
+         llvm::any_of(Written.lookup(path::filename(I.Found->Path)),
+                      [&](StringRef Path) {
+                        return Path.empty() ||
+                               Path.ends_with("/" + I.Found->Path);
+                      });
+}
+
+uint64_t Project::lineCount() const {
+  uint64_t Lines = 0;
+  for (const SourceFile *File : Code.all())
+    Lines += File->Text.count('\n');
+  return Lines;
 }
 
 NameIndex &Project::names() {

@@ -4,6 +4,8 @@
 #define EVERYFLAG_MODEL_INDEX_PROJECT_H
 
 #include "model/index/ErrorDirectives.h"
+#include "model/index/InclusionSearch.h"
+#include "model/index/IndexCache.h"
 #include "model/index/Names.h"
 #include "model/index/sdk/Mentions.h"
 #include "model/index/sdk/SdkUse.h"
@@ -13,8 +15,8 @@ namespace everyflag {
 
 class IndexedBuild {
 public:
-  IndexedBuild(Sources &Project, BuildModel Read)
-      : Model(std::move(Read)), Index(Project, Model) {}
+  IndexedBuild(Sources &Project, BuildModel Read, llvm::StringRef Packed = "")
+      : Model(std::move(Read)), Index(Project, Model, Packed) {}
 
   BuildModel Model;
   SourceIndex Index;
@@ -45,7 +47,8 @@ public:
   /// \p Wanted says which files are the project's own and are to be reported
   /// on. With no build in \p Models, every file counts as built by no target.
   Project(Tree &Files, std::vector<BuildModel> Models,
-          std::function<bool(llvm::StringRef)> Wanted, const Progress &Report);
+          std::function<bool(llvm::StringRef)> Wanted, const Progress &Report,
+          const IndexCache *Kept = nullptr);
 
   Sources Code;
   std::vector<std::unique_ptr<IndexedBuild>> Builds;
@@ -62,12 +65,16 @@ public:
   NameIndex &names();
   /// The vendors' names in the code of \p File.
   llvm::ArrayRef<Mention> mentions(const SourceFile &File);
+  /// Of all sources, the vendored ones too.
+  uint64_t lineCount() const;
   bool isClaimed(const SourceFile &File) const;
   /// Whether a file of this name is in the tree or written by a build.
   bool mayHave(llvm::StringRef FileName) const;
   /// An include of \p Unit that this build cannot follow, although a template
   /// or another build shows that the project writes the header. Null if none.
-  const Inclusion *unreadConfigHeader(const Compilation &Unit) const;
+  const Inclusion *unreadConfigHeader(const Compilation &Unit) const {
+    return UnreadConfigHeaders.in(*Unit.Root).First;
+  }
 
   /// From here on only what a change to \p Files can cause is of interest.
   void focusOn(llvm::ArrayRef<std::string> Files);
@@ -103,7 +110,20 @@ public:
   forEachReadArm(llvm::function_ref<void(const SourceFile &, uint32_t)> Read);
 
 private:
+  /// Follows the includes of each build, and then those of the files that none
+  /// builds. Returns the index of each model, or null if it is left out.
+  std::vector<const SourceIndex *> walk(std::vector<BuildModel> Models,
+                                        const Progress &Report);
+  PackedWalk walkAndPack(std::vector<BuildModel> Models,
+                         const Progress &Report);
+  void unpack(std::vector<BuildModel> Models, const PackedWalk &Packed);
+  void noteWrittenFiles();
+  void adoptOrphans();
+  bool isUnreadConfigHeader(const Inclusion &I) const;
+
   std::function<bool(llvm::StringRef)> Wanted;
+  mutable InclusionSearch UnreadConfigHeaders{
+      [this](const Inclusion &I) { return isUnreadConfigHeader(I); }};
   llvm::DenseMap<const SourceFile *, bool> WantedFiles;
   std::unique_ptr<NameIndex> Names;
   std::shared_ptr<PastedNames> Pasted;

@@ -35,24 +35,36 @@ Cond Compilation::whereReaching(const Visit &V) const {
   return Never;
 }
 
-SourceIndex::SourceIndex(Sources &Project, const BuildModel &Build)
+SourceIndex::SourceIndex(Sources &Project, const BuildModel &Build,
+                         StringRef Packed)
     : Scope(Project, Build), Preprocessor(Scope, Visits),
       LoneWalker(Scope, LoneVisits) {
-  llvm::DenseMap<std::pair<const Flags *, uint32_t>, Environment *> Known;
-  size_t Forgotten = 0;
+  if (Packed.empty())
+    walkUnits();
+  else
+    unpack(Packed);
+}
 
-  for (const Unit &U : Build.Units) {
+Environment &SourceIndex::environmentOf(const Unit &U) {
+  Environment *&Known = ByCommand[{U.Command.get(), U.When.literal()}];
+  if (!Known)
+    Known = &Environments.emplace_back(Scope, *U.Command, U.When, true);
+  return *Known;
+}
+
+void SourceIndex::walkUnits() {
+  size_t Forgotten = 0;
+  for (const auto [Number, U] : llvm::enumerate(build().Units)) {
     const SourceFile *Main = Scope.load(U.File);
     if (!Main || !Scope.S.possible(U.When))
       continue;
-    Environment *&Start = Known[{U.Command.get(), U.When.literal()}];
     if (!Compilations.empty() && Compilations.back().Target != U.Target)
       for (; Forgotten < Environments.size(); ++Forgotten)
         Environments[Forgotten].forget();
-    if (!Start)
-      Start = &Environments.emplace_back(Scope, *U.Command, U.When, true);
+    Environment &Start = environmentOf(U);
+    UnitNumbers.push_back(Number);
     Compilations.push_back(
-        {U.Target, U.When, Start, Preprocessor.walkUnit(*Main, *Start)});
+        {U.Target, U.When, &Start, Preprocessor.walkUnit(*Main, Start)});
   }
 
   for (const Compilation &C : Compilations)
@@ -107,6 +119,18 @@ SourceIndex::unitsWith(const SourceFile &File) const {
   return Result;
 }
 
+const Compilation *SourceIndex::firstUnitWith(const SourceFile &File) const {
+  const ArrayRef<const Visit *> Own = visitsOf(&File);
+  if (Own.empty())
+    return nullptr;
+  // A unit's root is the last visit that its walk makes.
+  const auto First =
+      llvm::partition_point(Compilations, [&](const Compilation &C) {
+        return C.Root->Id < Own.front()->Id;
+      });
+  return First == Compilations.end() ? nullptr : &*First;
+}
+
 void SourceIndex::registerVisits(size_t From) {
   for (const Visit &V : llvm::reverse(llvm::drop_begin(Visits, From)))
     for (const Inclusion &I : V.Inclusions)
@@ -149,9 +173,9 @@ void SourceIndex::adopt(ArrayRef<const SourceFile *> Files) {
   const llvm::DenseSet<const SourceFile *> Unclaimed(Files.begin(),
                                                      Files.end());
   // Sources first: a header is best seen the way that they include it.
-  for (const bool Headers : {false, true})
+  for (const bool IsHeader : {false, true})
     for (const SourceFile *File : Files) {
-      if ((fileTypeOf(File->Path) == FileType::Header) != Headers ||
+      if ((fileTypeOf(File->Path) == FileType::Header) != IsHeader ||
           ByFile.contains(File))
         continue;
       const size_t From = Visits.size();

@@ -45,8 +45,10 @@ struct Route {
 
 class SourceIndex {
 public:
-  /// Walks each unit of \p Build.
-  SourceIndex(Sources &Project, const BuildModel &Build);
+  /// Walks each unit of \p Build. With \p Packed, which is from pack() on an
+  /// index of the same build and directives, it takes the walk from there.
+  SourceIndex(Sources &Project, const BuildModel &Build,
+              llvm::StringRef Packed = "");
   SourceIndex(const SourceIndex &) = delete;
   SourceIndex &operator=(const SourceIndex &) = delete;
 
@@ -58,6 +60,7 @@ public:
   std::optional<Limit> limitReached() const {
     return Preprocessor.limitReached();
   }
+  std::string pack() const;
 
   BuildScope Scope;
 
@@ -75,6 +78,9 @@ public:
   llvm::ArrayRef<Route> routesTo(const SourceFile *File);
   std::vector<const Compilation *> unitsWith(const SourceFile &File) const;
 
+  /// Null if there is none.
+  const Compilation *firstUnitWith(const SourceFile &File) const;
+
   bool claims(const SourceFile *File) const;
   /// Where some unit compiles \p Arm of \p File.
   Cond compiled(const SourceFile *File, uint32_t Arm) const;
@@ -90,6 +96,9 @@ private:
   /// Passes Built down from the roots among the visits since \p From.
   void registerVisits(size_t From);
   Environment &standalone();
+  Environment &environmentOf(const Unit &U);
+  void walkUnits();
+  void unpack(llvm::StringRef Packed);
 
   std::deque<Visit> Visits;
   /// Visits made by after(), which belong to no compilation.
@@ -97,7 +106,12 @@ private:
   Walker Preprocessor, LoneWalker;
   const SourceFile *WalkedAlone = nullptr;
   std::deque<Environment> Environments;
+  llvm::DenseMap<std::pair<const Flags *, uint32_t>, Environment *> ByCommand;
   Environment *Standalone = nullptr;
+  /// For each compilation of a target, the number of its unit in the build.
+  std::vector<uint32_t> UnitNumbers;
+  /// Those of an index that was unpacked.
+  std::deque<Header> Headers;
   std::vector<Compilation> Compilations;
   VisitMap ByFile;
   /// For each visit, those that include it, or the unit that starts with it.

@@ -28,6 +28,7 @@ const SourceFile *Sources::load(StringRef Path) {
   const auto [It, New] = ByPath.try_emplace(Path);
   if (!New)
     return It->second.get();
+  AskedFor.push_back(Path.str());
   auto Text = Files.read(Path);
   if (!Text) {
     Skipped.push_back(

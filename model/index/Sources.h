@@ -35,6 +35,8 @@ public:
   /// is then noted in Skipped.
   const SourceFile *load(llvm::StringRef Path);
   llvm::ArrayRef<const SourceFile *> all() const { return Loaded; }
+  /// Those, and the paths that could not be read, in the order of asking.
+  llvm::ArrayRef<std::string> askedFor() const { return AskedFor; }
   /// How many arms the files have whose conditionals do not balance.
   const llvm::StringMap<size_t> &damagedArms() const { return DamagedArms; }
 
@@ -50,6 +52,7 @@ public:
 private:
   llvm::StringMap<std::unique_ptr<SourceFile>> ByPath;
   std::vector<const SourceFile *> Loaded;
+  std::vector<std::string> AskedFor;
   llvm::StringMap<size_t> DamagedArms;
   MacroMap Macros;
   std::optional<std::vector<const Package *>> Foreign;

@@ -3,6 +3,7 @@ add_library(everyflag_logic STATIC
   Describe.cpp
   Diagrams.cpp
   Logic.cpp
+  PackedLogic.cpp
   Pairs.cpp
   Propagator.cpp
   Samples.cpp

@@ -113,15 +113,35 @@ bool Solver::possible(Cond A, Cond B) {
   if (A.isFalse() || B.isFalse() || A == !B)
     return false;
   ++Effort;
-  if (const std::optional<bool> Meet = L.meet(A, B);
-      Meet && (!*Meet || Background.isTrue()))
-    return *Meet;
   const std::pair<uint32_t, uint32_t> Key{std::min(A.literal(), B.literal()),
                                           std::max(A.literal(), B.literal())};
+  const bool MaySearch = !SkipsSearch && Effort <= SearchUntilEffort;
+  constexpr size_t Remembered = 1 << 14;
+  if (Effort > Remembered / 16)
+    Latest.resize(Remembered);
+  Recent Unused;
+  Recent &Last =
+      Latest.empty()
+          ? Unused
+          : Latest[llvm::DenseMapInfo<decltype(Recent::Key)>::getHashValue(
+                       Key) %
+                   Remembered];
+  if (Last.Key != Key || (MaySearch && !Last.IsCertain))
+    Last = decide(A, B, Key, MaySearch);
+  return Last.IsPossible;
+}
+
+Solver::Recent Solver::decide(Cond A, Cond B, std::pair<uint32_t, uint32_t> Key,
+                              bool MaySearch) {
   if (const auto It = Answers.find(Key); It != Answers.end())
-    return It->second;
-  if (SkipsSearch || Effort > SearchUntilEffort)
-    return !Quick.refutes(A, B);
+    return {Key, It->second, true};
+  if (const std::optional<bool> Meet = L.meet(A, B);
+      Meet && (!*Meet || Background.isTrue()))
+    return {Key, *Meet, true};
+  if (!MaySearch) {
+    const bool IsRefuted = Quick.refutesUnder(A, B);
+    return {Key, !IsRefuted, IsRefuted};
+  }
   bool Answer =
       (Pool.satisfying(A) & Pool.satisfying(B) & Pool.satisfying(Background))
           .any();
@@ -132,7 +152,7 @@ bool Solver::possible(Cond A, Cond B) {
     Answer = Model || GaveUp;
   }
   Answers[Key] = Answer;
-  return Answer;
+  return {Key, Answer, true};
 }
 
 Cond Solver::simplify(Cond C, Cond Given) {

@@ -33,6 +33,8 @@ public:
   uint64_t SearchUntilEffort = UINT64_MAX;
   /// A measure of the work done so far that is the same on every machine.
   uint64_t effort() const { return Effort; }
+  /// The same with the work of the questions that needed no search.
+  uint64_t wholeEffort() const { return Effort + (Quick.work() / 32); }
 
   /// A question that takes more than Limit::SolverConflicts counts as possible,
   /// and solve() has no example for it. Logic::Undecided counts those.
@@ -48,6 +50,13 @@ public:
 
 private:
   class Clauses;
+  /// A question by its two literals, and the answer.
+  struct Recent {
+    std::pair<uint32_t, uint32_t> Key{0, 0};
+    bool IsPossible = false, IsCertain = false;
+  };
+  Recent decide(Cond A, Cond B, std::pair<uint32_t, uint32_t> Key,
+                bool MaySearch);
 
   Logic &L;
   Cond Background;
@@ -56,7 +65,9 @@ private:
   std::unique_ptr<Clauses> Sat;
   bool GaveUp = false;
   uint64_t Effort = 0;
+  /// Those that may have taken a search, and the latest of all by their hash.
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, bool> Answers;
+  std::vector<Recent> Latest;
 };
 
 } // namespace everyflag

@@ -2,6 +2,7 @@ add_library(everyflag_support STATIC
   Cache.cpp
   FilePaths.cpp
   Installation.cpp
+  Interrupt.cpp
   Limits.cpp
   ResultCache.cpp
   StandardHeaders.cpp

@@ -7,18 +7,20 @@
 namespace everyflag {
 
 static constexpr std::array Rows{
-    LimitRow{Limit::Parses, "parses", 120,
+    LimitRow{Limit::Parses, "parses", 5000,
              "parses that give suspects their first look"},
-    LimitRow{Limit::ParsedMebibytes, "parsed-mebibytes", 64,
-             "the project's text in all those parses together"},
+    LimitRow{
+        Limit::ParseWork, "parse-work", 90,
+        "Clang's work on all suspects, for each 1,000 lines of the project"},
     LimitRow{Limit::ParseSeconds, "parse-seconds", 60,
              "CPU time for one parse"},
     LimitRow{Limit::ParseMebibytes, "parse-mebibytes", 4096,
              "memory for one parse", LimitRow::Largest, true},
     LimitRow{Limit::ChangeParses, "change-parses", 48,
              "parses that compile the code which a change affects"},
-    LimitRow{Limit::SignParses, "sign-parses", 12,
-             "parses of arms with a sign of a break, such as an unknown name"},
+    LimitRow{
+        Limit::SignParses, "sign-parses", 12,
+        "parses of arms with a sign of a break, however much work is done"},
     LimitRow{Limit::OtherDefiners, "other-definers", 8,
              "units that are parsed to see whether one defines a symbol"},
     LimitRow{Limit::UnknownsGrowth, "unknowns-growth", 20000,
@@ -38,6 +40,9 @@ static constexpr std::array Rows{
              "commands to read one build, and the solver's work on them"},
     LimitRow{Limit::NestedBuildSteps, "nested-build-steps", 300000,
              "such commands for all builds below the top folder together"},
+    LimitRow{
+        Limit::PartSteps, "part-steps", 30000,
+        "the solver's work on one part of a build that only sets variables"},
     LimitRow{Limit::CallDepth, "call-depth", 200,
              "nested calls, includes and expansions in build files", 400},
     LimitRow{Limit::PropertyDepth, "property-depth", 16,

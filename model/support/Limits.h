@@ -4,7 +4,7 @@
 // the limit there. The report then says how to lift it:
 //
 //   app.cpp:12: whether 'pool' is declared is left open: there are too many
-//   suspects to parse (--limit=parses=N raises the limit from 120)
+//   suspects to parse (--limit=parse-work=N raises the limit from 90)
 
 #ifndef EVERYFLAG_MODEL_SUPPORT_LIMITS_H
 #define EVERYFLAG_MODEL_SUPPORT_LIMITS_H
@@ -17,7 +17,7 @@ namespace everyflag {
 
 enum class Limit : uint8_t {
   Parses,
-  ParsedMebibytes,
+  ParseWork,
   ParseSeconds,
   ParseMebibytes,
   ChangeParses,
@@ -31,6 +31,7 @@ enum class Limit : uint8_t {
   Nesting,
   BuildSteps,
   NestedBuildSteps,
+  PartSteps,
   CallDepth,
   PropertyDepth,
   MakeDepth,

@@ -78,13 +78,20 @@ void Workers::start(llvm::function_ref<std::string()> Job, Receiver Receive) {
   Receive(std::nullopt);
 }
 
-void Workers::listen(int Also) {
+void Workers::cancel() {
+  for (const Child &C : Running)
+    kill(C.Id, SIGKILL);
+  while (!Running.empty())
+    listen(-1);
+}
+
+bool Workers::listen(int Also, int Milliseconds) {
   std::vector<pollfd> Pipes;
   Pipes.reserve(Running.size() + 1);
   for (const Child &C : Running)
     Pipes.push_back({C.Pipe, POLLIN, 0});
   Pipes.push_back({Also, POLLIN, 0});
-  RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), -1);
+  RetryAfterSignal(-1, poll, Pipes.data(), Pipes.size(), Milliseconds);
   size_t Left = Running.size();
   for (auto [C, State] : llvm::zip(Running, Pipes)) {
     if (State.revents == 0)
@@ -104,6 +111,7 @@ void Workers::listen(int Also) {
     C.Receive(Status == 0 ? std::optional(std::move(C.Output)) : std::nullopt);
   }
   llvm::erase_if(Running, [](const Child &C) { return C.Pipe < 0; });
+  return Pipes.back().revents != 0;
 }
 
 } // namespace everyflag

@@ -43,6 +43,11 @@ public:
 
   /// Waits for a free slot first. \p Receive is called in this process.
   void start(llvm::function_ref<std::string()> Job, Receiver Receive);
+  /// Ends all jobs. The receiver of one that is cut short gets nothing.
+  void cancel();
+  /// Waits for a job's output, for \p Also to be readable, or for the time to
+  /// pass. Says whether \p Also is readable.
+  bool listen(int Also, int Milliseconds = -1);
 
 private:
   struct Child {
@@ -50,8 +55,6 @@ private:
     Receiver Receive;
     std::string Output = {};
   };
-  /// Waits for a child's output, or for \p Also to be readable.
-  void listen(int Also);
 
   JobSlots &Free;
   std::vector<Child> Running;

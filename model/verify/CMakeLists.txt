@@ -19,5 +19,7 @@ add_library(everyflag_verify STATIC
   errors/Goals.cpp
   errors/OldRevision.cpp
   errors/Trust.cpp
+  slice/Pieces.cpp
+  slice/Slice.cpp
 )
 target_link_libraries(everyflag_verify PUBLIC everyflag_index)

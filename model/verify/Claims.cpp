@@ -44,16 +44,35 @@ void watch(ParseInput &Input, const NameInFile &Uses) {
     Input.Watched.insert(watched(Uses, Offset));
 }
 
-/// Has the functions around the uses parsed, and the uses followed.
-void watchInBodies(ParseInput &Input, NameIndex &Names,
-                   const NameInFile &Uses) {
+void widen(Reach &Old, Reach New) { Old = std::max(Old, New); }
+
+/// Has the declarations around the uses parsed, and the uses followed.
+void watchIn(Reach How, ParseInput &Input, const NameInFile &Uses) {
   watch(Input, Uses);
   for (const uint32_t Offset : Uses.Offsets)
-    focusOn(Input, *Uses.File, Names.outline(*Uses.File), Offset);
+    widen(Input.Focus[{Uses.File->Path, Offset}], How);
 }
 
-void parseAllBodies(ParseInput &Input) {
-  Input.WithBodies.insert_range(llvm::make_first_range(Input.Files));
+/// Has all declarations parsed that spell \p Word.
+void seek(Reach How, ParseInput &Input, StringRef Word) {
+  widen(Input.Sought[Word.str()], How);
+}
+
+/// Whether what the name means can depend on a template's argument.
+bool mayBeDependent(const NameInFile &Uses) {
+  return llvm::any_of(Uses.Offsets, [&](uint32_t Offset) {
+    const SourceFile &File = *Uses.File;
+    const uint32_t P = File.positionAt(Offset);
+    return File.token(P).Word != Uses.Word ||
+           File.token(P + 1).is(tok::l_paren) ||
+           File.token(P - 1).is(tok::period, tok::arrow, tok::coloncolon,
+                                tok::kw_template);
+  });
+}
+
+void watchInBodies(ParseInput &Input, const NameInFile &Uses) {
+  watchIn(mayBeDependent(Uses) ? Reach::Instantiators : Reach::Body, Input,
+          Uses);
 }
 
 Judgement confirmedAt(const NameInFile &Uses, uint32_t Offset,
@@ -107,7 +126,8 @@ public:
       : File(File), HasControl(HasControl) {}
 
   void prepare(ParseInput &Input) const override {
-    Input.WithBodies.insert_range(std::array{File.Path, Input.Main});
+    Input.WithBodies.insert({File.Path, Input.Main});
+    Input.KeepsAll = true;
   }
   Judgement judge(const ParseResult &Result) const override {
     if (llvm::none_of(Result.Errors, std::mem_fn(&CompileError::isSyntax)))
@@ -149,11 +169,11 @@ bool rejects(const CompileError &E, const NameInFile &Uses, uint32_t Offset,
 
 } // namespace
 
-ClaimPtr undeclaredName(NameIndex &Names, const NameInFile &Uses,
-                        bool MayBeMacro, bool IsScoped) {
+ClaimPtr undeclaredName(const NameInFile &Uses, bool MayBeMacro,
+                        bool IsScoped) {
   return std::make_shared<SimpleClaim>(
-      [&Names, Uses, IsScoped](ParseInput &Input) {
-        watchInBodies(Input, Names, Uses);
+      [Uses, IsScoped](ParseInput &Input) {
+        watchInBodies(Input, Uses);
         if (IsScoped)
           Input.Doubted.push_back(Uses.Word->getName().str());
       },
@@ -173,11 +193,9 @@ ClaimPtr undeclaredName(NameIndex &Names, const NameInFile &Uses,
       });
 }
 
-ClaimPtr redeclaredName(NameIndex &Names, const NameInFile &Declaration) {
+ClaimPtr redeclaredName(const NameInFile &Declaration) {
   return std::make_shared<SimpleClaim>(
-      [&Names, Declaration](ParseInput &Input) {
-        watchInBodies(Input, Names, Declaration);
-      },
+      [Declaration](ParseInput &Input) { watchInBodies(Input, Declaration); },
       [Declaration](const ParseResult &Result) {
         const uint32_t Offset = Declaration.Offsets.front();
         for (const CompileError &E : Result.Errors)
@@ -198,12 +216,12 @@ ClaimPtr unusedName(NameIndex &Names, const NameInFile &Declaration) {
   return std::make_shared<SimpleClaim>(
       [&Names, &File, Offset, Declaration](ParseInput &Input) {
         Input.Extractors.insert(Extractor::of<unusedNames>());
-        watchInBodies(Input, Names, Declaration);
+        watchIn(Reach::Body, Input, Declaration);
         // Only its own function can read a local.
         const uint32_t Position = File.positionAt(Offset);
         const Region *Function = Names.outline(File).functionAround(Position);
         if (!Function || Function->Begin == Position)
-          Input.WithBodies.insert_range(std::array{File.Path, Input.Main});
+          seek(Reach::Body, Input, Declaration.Word->getName());
       },
       [&File, Offset, Declaration](const ParseResult &Result) -> Judgement {
         const UnusedNames Unused = Result.extracted<unusedNames>();
@@ -220,11 +238,11 @@ ClaimPtr unusedName(NameIndex &Names, const NameInFile &Declaration) {
       });
 }
 
-ClaimPtr usedAs(NameIndex &Names, const NameInFile &Use, const ApiName &Row) {
+ClaimPtr usedAs(const NameInFile &Use, const ApiName &Row) {
   return std::make_shared<SimpleClaim>(
-      [&Names, Use](ParseInput &Input) {
+      [Use](ParseInput &Input) {
         Input.Extractors.insert(Extractor::of<versionedUses>());
-        watchInBodies(Input, Names, Use);
+        watchInBodies(Input, Use);
       },
       [Use, &Row](const ParseResult &Result) {
         for (const Reference &R : Result.extracted<versionedUses>())
@@ -241,8 +259,19 @@ ClaimPtr usedAs(NameIndex &Names, const NameInFile &Use, const ApiName &Row) {
 ClaimPtr neededSymbol(const NameInFile &Use, Name Owner) {
   return std::make_shared<SimpleClaim>(
       [Use](ParseInput &Input) {
-        Input.Extractors.insert(Extractor::of<neededSymbols>());
-        parseAllBodies(Input);
+        // Mostly the name means another function. That shows without the code
+        // that would have the use emitted, which can be most of the unit.
+        if (Input.KeepsAll) {
+          Input.Extractors.insert(Extractor::of<neededSymbols>());
+          seek(Reach::Emitters, Input, Use.Word->getName());
+        } else {
+          Input.Extractors.insert(Extractor::of<usedSymbols>());
+          const uint32_t Arm = Use.File->armAt(Use.Offsets.front());
+          for (const Token &T : Use.File->Code)
+            if (T.Word == Use.Word && Use.File->armAt(T.Offset) == Arm)
+              widen(Input.Focus[{Use.File->Path, T.Offset}],
+                    Reach::Instantiators);
+        }
         watch(Input, Use);
       },
       [Use, Owner](const ParseResult &Result) {
@@ -253,7 +282,9 @@ ClaimPtr neededSymbol(const NameInFile &Use, Name Owner) {
               std::abs(int64_t{Each.Offset} - Use.Offsets.front()));
         };
         std::optional<Symbol> Nearest;
-        for (Symbol &Each : Result.extracted<neededSymbols>())
+        auto Symbols = Result.extracted<neededSymbols>();
+        llvm::append_range(Symbols, Result.extracted<usedSymbols>());
+        for (Symbol &Each : Symbols)
           if (Each.Name == Use.Word->getName() &&
               Each.Owner == (Owner ? Owner->getName() : "") &&
               (!Nearest || Distance(Each) < Distance(*Nearest)))
@@ -267,8 +298,9 @@ ClaimPtr neededSymbol(const NameInFile &Use, Name Owner) {
 
 ClaimPtr definedSymbol(StringRef Word, std::string Signature) {
   return std::make_shared<SimpleClaim>(
-      [](ParseInput &Input) {
+      [Word](ParseInput &Input) {
         Input.Extractors.insert(Extractor::of<definedSymbols>());
+        seek(Reach::Declaration, Input, Word);
       },
       [Word, Signature =
                  std::move(Signature)](const ParseResult &Result) -> Judgement {
@@ -285,7 +317,7 @@ ClaimPtr strongDefinition(const NameInFile &Definition) {
   return std::make_shared<SimpleClaim>(
       [Definition](ParseInput &Input) {
         Input.Extractors.insert(Extractor::of<definedSymbols>());
-        watch(Input, Definition);
+        watchIn(Reach::Declaration, Input, Definition);
       },
       [Definition](const ParseResult &Result) {
         const uint32_t Offset = Definition.Offsets.front();
@@ -298,6 +330,16 @@ ClaimPtr strongDefinition(const NameInFile &Definition) {
       });
 }
 
+/// Has the calls parsed that the macros of \p File make to \p Library.
+static void seekInMacros(ParseInput &Input, const SourceFile &File,
+                         StringRef Library) {
+  for (const Directive &D : File.Directives)
+    for (const Token &T : D.Operands)
+      if (const ApiName *Row = T.isWord() ? findApiName(T.text()) : nullptr;
+          Row && Row->Library == Library)
+        seek(Reach::Emitters, Input, T.text());
+}
+
 ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
                        const Compilation &Unit, StringRef Library) {
   const auto ForEachCall = [&Subject, &Unit, Library](auto Visit) {
@@ -308,11 +350,14 @@ ClaimPtr calledLibrary(Project &Subject, IndexedBuild &Build,
             Visit(watched({*R.In->File, M}, M.At->Offset));
   };
   return std::make_shared<SimpleClaim>(
-      [ForEachCall](ParseInput &Input) {
+      [&Unit, Library, ForEachCall](ParseInput &Input) {
         Input.Extractors.insert(Extractor::of<emittedCalls>());
-        parseAllBodies(Input);
-        ForEachCall(
-            [&](WatchedName Call) { Input.Watched.insert(std::move(Call)); });
+        for (const Reached &R : Unit.visits())
+          seekInMacros(Input, *R.In->File, Library);
+        ForEachCall([&](WatchedName Call) {
+          seek(Reach::Emitters, Input, Call.Word);
+          Input.Watched.insert(std::move(Call));
+        });
       },
       [&Subject, &Build, Library,
        ForEachCall](const ParseResult &Result) -> Judgement {
@@ -339,7 +384,8 @@ ClaimPtr compiledFiles(WholeFiles Files, std::vector<WatchedName> Watched) {
   return std::make_shared<SimpleClaim>(
       [Files = std::move(Files),
        Watched = std::move(Watched)](ParseInput &Input) {
-        Input.WithBodies.insert_range(Files.Paths);
+        Input.WithBodies.insert(Files.Paths.begin(), Files.Paths.end());
+        Input.KeepsAll |= Files.WithAllDeclarations;
         Input.Watched.insert(Watched.begin(), Watched.end());
         Input.WithTemplates = true;
         Input.WithWarnings |= Files.WithWarnings;

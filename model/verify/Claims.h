@@ -28,11 +28,11 @@ struct NameInFile {
 /// Lookup finds nothing for one of the uses. If \p MayBeMacro, any error after
 /// it on its line will do. If \p IsScoped, it is a local or a member, which a
 /// precompiled standard header must not be the one to declare.
-ClaimPtr undeclaredName(NameIndex &Names, const NameInFile &Uses,
-                        bool MayBeMacro = false, bool IsScoped = false);
+ClaimPtr undeclaredName(const NameInFile &Uses, bool MayBeMacro = false,
+                        bool IsScoped = false);
 
 /// The scope of this declaration has its name already.
-ClaimPtr redeclaredName(NameIndex &Names, const NameInFile &Declaration);
+ClaimPtr redeclaredName(const NameInFile &Declaration);
 
 /// \p File has a syntax error that its control has not. If \p HasControl is
 /// false it has to be about a brace, since no absent header causes those.
@@ -45,7 +45,7 @@ inline constexpr llvm::StringLiteral SomeCompilersOnly = "some compilers";
 
 /// The name is this field of an SDK's struct, or is called with this kind of
 /// argument.
-ClaimPtr usedAs(NameIndex &Names, const NameInFile &Use, const ApiName &Row);
+ClaimPtr usedAs(const NameInFile &Use, const ApiName &Row);
 
 /// The unit's object file needs the function or variable that is named here, of
 /// the class or namespace \p Owner. The detail is its signature.
@@ -71,6 +71,8 @@ struct WholeFiles {
   bool WithWarnings = false;
   /// Whether it also sees the system's headers that an unread one may bring.
   bool WithPosix = false;
+  /// Whether the other files keep the declarations that these do not need.
+  bool WithAllDeclarations = false;
 };
 /// The functions of \p Files and all templates are parsed. Every parse that
 /// ends confirms it.

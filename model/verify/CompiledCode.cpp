@@ -2,27 +2,21 @@
 
 namespace everyflag {
 
-/// Whether each function that has tokens from \p Begin to \p End keeps its
-/// body.
-static bool parsesWhole(const ParseInput &Input, const SourceFile &File,
+/// Whether Clang got all tokens from \p Begin to \p End, and the body of the
+/// function that they start in.
+static bool parsesWhole(const ParseResult &Parse, const SourceFile &File,
                         const Outline &Shape, uint32_t Begin, uint32_t End) {
-  if (Input.WithBodies.contains(File.Path))
+  const auto Ranges = Parse.LeftOut.find(File.Path);
+  if (Ranges == Parse.LeftOut.end() || Begin >= End)
     return true;
-  const auto Keeps = [&](const Region &R) {
-    return !R.Function ||
-           Input.parsesBodyAt(File.Path, File.Code[R.Begin].Offset);
-  };
-  if (const Region *Around = Shape.functionAround(Begin);
-      Around && !Keeps(*Around))
-    return false;
-  const auto From = [&](uint32_t Position) {
-    return llvm::partition_point(
-        Shape.Regions, [&](const Region &R) { return R.Begin < Position; });
-  };
-  return std::all_of(From(Begin), From(End), Keeps);
+  const Region *Around = Shape.functionAround(Begin);
+  const uint32_t First = File.Code[Around ? Around->Begin : Begin].Offset;
+  return llvm::none_of(Ranges->second, [&](const auto &Range) {
+    return Range.first <= File.Code[End - 1].Offset && First <= Range.second;
+  });
 }
 
-CompiledCode compiledBy(const ParseInput &Input, Project &Subject,
+CompiledCode compiledBy(const ParseResult &Parse, Project &Subject,
                         const Compilation &Unit, Evaluator &Holds,
                         const Place &Watched) {
   CompiledCode Result;
@@ -37,7 +31,7 @@ CompiledCode compiledBy(const ParseInput &Input, Project &Subject,
       const llvm::ArrayRef<Token> Code = File.codeIn(Arm);
       const uint32_t Begin = Code.data() - File.Code.data();
       if (Code.empty() ||
-          parsesWhole(Input, File, Shape, Begin, Begin + Code.size()))
+          parsesWhole(Parse, File, Shape, Begin, Begin + Code.size()))
         Result.Arms.emplace(File.Path, Arm);
     }
     if (File.Path != Watched.File)
@@ -47,7 +41,7 @@ CompiledCode compiledBy(const ParseInput &Input, Project &Subject,
                        std::min(File.Text.find('\n', Start), File.Text.size());
     Result.HasWatchedPlace |=
         Holds(V->Arms[File.armAt(End)]) &&
-        parsesWhole(Input, File, Shape, File.positionAt(Start),
+        parsesWhole(Parse, File, Shape, File.positionAt(Start),
                     File.positionAt(End));
   }
   return Result;

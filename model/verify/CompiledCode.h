@@ -1,6 +1,6 @@
 // Keeps track of the code that Clang has parsed whole, for the summary and for
-// `why`. A parse skips most function bodies, and an arm with one of those in it
-// does not count.
+// `why`. A parse skips most declarations and bodies, and an arm with one of
+// those in it does not count.
 
 #ifndef EVERYFLAG_MODEL_VERIFY_COMPILEDCODE_H
 #define EVERYFLAG_MODEL_VERIFY_COMPILEDCODE_H
@@ -28,8 +28,8 @@ inline auto fieldsOf(CompiledCode &C) {
   return std::tie(C.Arms, C.HasWatchedPlace);
 }
 
-/// What a parse of \p Input compiles, which is \p Unit as \p Holds has it.
-CompiledCode compiledBy(const ParseInput &Input, Project &Subject,
+/// What \p Parse compiled, which is of \p Unit as \p Holds has it.
+CompiledCode compiledBy(const ParseResult &Parse, Project &Subject,
                         const Compilation &Unit, Evaluator &Holds,
                         const Place &Watched);
 

@@ -5,6 +5,7 @@
 #include "model/support/Tree.h"
 #include "model/verify/ast/NameUses.h"
 #include "model/verify/ast/StandInTypes.h"
+#include "model/verify/slice/Slice.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/DeclGroup.h"
@@ -14,6 +15,8 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "clang/Tooling/Tooling.h"
@@ -41,21 +44,13 @@ private:
   ParseResult &Out;
 };
 
-/// Whether the function whose name is at \p Text ends soon, as an accessor
-/// does.
-bool isShort(const char *Text) {
-  constexpr size_t Soon = 160;
-  const StringRef Start(Text, strnlen(Text, Soon));
-  return Start.contains('}') &&
-         Start.take_front(Start.find('}')).count('{') == 1;
-}
-
 using Inspector = llvm::function_ref<void(clang::ASTContext &)>;
 
 class Consumer : public clang::SemaConsumer {
 public:
-  Consumer(const ParseInput &Input, Inspector Inspect)
-      : Input(Input), Inspect(Inspect) {}
+  Consumer(const ParseInput &Input, Inspector Inspect,
+           const std::optional<Slice> &Part, ParseResult &Out)
+      : Input(Input), Inspect(Inspect), Part(Part), Out(Out) {}
 
   void InitializeSema(clang::Sema &Semantics) override {
     standInFor(Input, Semantics);
@@ -69,15 +64,14 @@ public:
     const clang::SourceLocation At = Sources.getExpansionLoc(D->getLocation());
     if (Sources.isInSystemHeader(At))
       return true;
-    const clang::FunctionDecl *Function = D->getAsFunction();
-    if (Input.WithTemplates && Function && Function->isTemplated())
+    if (Part && !Part->WithoutBody.contains(D->getLocation()))
       return false;
-    if (Input.WithHelpers && Function &&
-        (Function->getReturnType()->isBooleanType() ||
-         isShort(Sources.getCharacterData(At))))
+    const std::string Path = Input.realPath(pathOf(Sources, At));
+    if (!Part && mayNeedBody(*D, Path))
       return false;
-    return !Input.parsesBodyAt(Input.realPath(pathOf(Sources, At)),
-                               Sources.getFileOffset(At));
+    const uint32_t Offset = Sources.getFileOffset(At);
+    Out.LeftOut[Path].emplace_back(Offset, Offset);
+    return true;
   }
 
   /// Clang also reports each function that it has instantiated here.
@@ -110,8 +104,20 @@ public:
   }
 
 private:
+  /// In a unit that is not cut into declarations, it goes by files.
+  bool mayNeedBody(const clang::Decl &D, const std::string &Path) const {
+    const auto Focused = Input.Focus.lower_bound({Path, 0});
+    return Input.WithBodies.contains(Path) ||
+           Input.WithCalledBodies.contains(Path) || !Input.Sought.empty() ||
+           (Focused != Input.Focus.end() &&
+            (Focused->first.first == Path || Path == Input.Main)) ||
+           (Input.WithTemplates && D.isTemplated());
+  }
+
   const ParseInput &Input;
   Inspector Inspect;
+  const std::optional<Slice> &Part;
+  ParseResult &Out;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> Instances;
 };
 
@@ -127,20 +133,72 @@ protected:
     Compiler.getFrontendOpts().DisableFree = true;
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<SkipMissing>(Out));
-    return std::make_unique<Consumer>(Input, Inspect);
+    return std::make_unique<Consumer>(Input, Inspect, Part, Out);
   }
   /// The identifiers of the preamble are known only now.
   void ExecuteAction() override {
     clang::CompilerInstance &Compiler = getCompilerInstance();
     NameWatcher Names(Input, Compiler.getPreprocessor());
-    clang::ASTFrontendAction::ExecuteAction();
+    Compiler.createSema(getTranslationUnitKind(), nullptr);
+    clang::Sema &Semantics = Compiler.getSema();
+    clang::Preprocessor &Lexer = Compiler.getPreprocessor();
+    clang::Parser Reader(Lexer, Semantics, /*SkipFunctionBodies=*/true);
+    Lexer.EnterMainSourceFile();
+    if (auto *Preamble = Compiler.getASTContext().getExternalSource())
+      Preamble->StartTranslationUnit(&Compiler.getASTConsumer());
+    Reader.Initialize();
+    // Clang's wrapper of <complex> has pragmas that take effect as they are
+    // lexed, so that header must not be lexed ahead.
+    if (Reader.getCurToken().isNot(clang::tok::eof) &&
+        (!Compiler.getLangOpts().CUDA ||
+         Compiler.getASTContext().getExternalSource()))
+      feedSlice(Reader.getCurToken(), Lexer);
+    const clang::EnterExpressionEvaluationContext Evaluated(
+        Semantics,
+        clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+    clang::Parser::DeclGroupPtrTy Group;
+    clang::Sema::ModuleImportState Imports{};
+    for (bool AtEnd = Reader.ParseFirstTopLevelDecl(Group, Imports); !AtEnd;
+         AtEnd = Reader.ParseTopLevelDecl(Group, Imports))
+      if (Group)
+        Compiler.getASTConsumer().HandleTopLevelDecl(Group.get());
+    Compiler.getASTConsumer().HandleTranslationUnit(Compiler.getASTContext());
     Out.Fates = Names.finish(Compiler.getASTContext());
+    Out.Work =
+        workOf(Lexer.getTokenCount(),
+               Compiler.getASTContext().getAllocator().getBytesAllocated());
   }
 
 private:
+  static uint64_t workOf(uint64_t Tokens, uint64_t BytesOfTree) {
+    constexpr uint64_t ToStart = 20, TokensInOne = 4000, BytesInOne = 55000;
+    return ToStart + (Tokens / TokensInOne) + (BytesOfTree / BytesInOne);
+  }
+
+  /// Lexes the rest of the unit, and puts back the part of it that is needed.
+  void feedSlice(const clang::Token &First, clang::Preprocessor &Lexer) {
+    // The parser looks ahead, and there is nothing after these.
+    constexpr size_t Ends = 16;
+    Fed = {First};
+    while (Fed.back().isNot(clang::tok::eof))
+      Lexer.Lex(Fed.emplace_back());
+    const clang::Token End = Fed.back();
+    Fed.pop_back();
+    Part = sliceOf(Fed, Input, Lexer);
+    if (Part) {
+      Fed = std::move(Part->Kept);
+      Out.LeftOut = std::move(Part->LeftOut);
+    }
+    Fed.insert(Fed.end(), Ends, End);
+    Lexer.EnterTokenStream(llvm::ArrayRef(Fed).drop_front(),
+                           /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  }
+
   const ParseInput &Input;
   Inspector Inspect;
   ParseResult &Out;
+  std::optional<Slice> Part;
+  std::vector<clang::Token> Fed;
 };
 
 class Precompile : public clang::ASTFrontendAction {
@@ -302,15 +360,6 @@ llvm::StringSet<> globalsOf(StringRef Preamble, ParseInput Input) {
       Names.insert(It.getLookupName().getAsString());
   });
   return Names;
-}
-
-bool ParseInput::parsesBodyAt(const std::string &Path, uint32_t Offset) const {
-  return WithBodies.contains(Path) ||
-         llvm::any_of(llvm::make_range(Focus.equal_range(Path)),
-                      [&](const auto &Entry) {
-                        return Entry.second.first <= Offset &&
-                               Offset <= Entry.second.second;
-                      });
 }
 
 ParseResult parse(const ParseInput &Input, StringRef Preamble) {

@@ -50,6 +50,19 @@ struct Extractor {
 };
 inline auto fieldsOf(Extractor &E) { return std::tie(E.Name); }
 
+/// How much a parse needs besides a declaration that it is asked about.
+enum class Reach : uint8_t {
+  Declaration,   ///< Not even a function's body.
+  Body,          ///< That alone.
+  Instantiators, ///< For a template, its users in its own and the main file.
+  Callers,       ///< Its callers in the files of WithCalledBodies.
+  Emitters,      ///< All the users that may bring it into the object file.
+};
+
+/// By file, the first and the last offset of each run of tokens.
+using LeftOutText =
+    std::map<std::string, std::vector<std::pair<uint32_t, uint32_t>>>;
+
 /// All that a parse depends on, besides the machine's headers.
 struct ParseInput {
   std::string Main;
@@ -60,10 +73,15 @@ struct ParseInput {
   /// The arguments that choose the language, and all others.
   std::vector<std::string> Language, Arguments;
   std::map<std::string, std::string> Files, Links;
-  /// The files whose function bodies are parsed.
-  llvm::StringSet<> WithBodies;
-  /// In other files, the offsets between which they are.
-  std::multimap<std::string, std::pair<uint32_t, uint32_t>> Focus;
+  /// The files that are parsed whole, and those in which a function has its
+  /// body parsed if parsed code may call it.
+  std::set<std::string> WithBodies, WithCalledBodies;
+  /// The declarations that have a token at one of these offsets of a file are
+  /// parsed too, and those that spell one of these names.
+  std::map<std::pair<std::string, uint32_t>, Reach> Focus;
+  std::map<std::string, Reach> Sought;
+  /// Whether the project's declarations are kept that none of those needs.
+  bool KeepsAll = false;
   /// Whether the project's predicates and short functions keep theirs too.
   bool WithHelpers = false;
   /// Whether the project's templates do, for all of their instances. Otherwise
@@ -93,8 +111,6 @@ struct ParseInput {
     const auto Link = Links.find(Path);
     return Link == Links.end() ? Path : Link->second;
   }
-  /// Whether the function whose name is at \p Offset keeps its body.
-  bool parsesBodyAt(const std::string &Path, uint32_t Offset) const;
 };
 
 struct ParseResult {
@@ -102,8 +118,17 @@ struct ParseResult {
   std::map<WatchedName, NameFate> Fates;
   /// By the name of the Extractor.
   std::map<std::string, std::string> Extracted;
+  /// The project's declarations that were not needed, and the names of the
+  /// functions whose bodies were skipped.
+  LeftOutText LeftOut;
+  /// A measure of its time that is the same in each run, in which a second of a
+  /// common machine is about a thousand.
+  uint64_t Work = 0;
   /// Or ran out of time or memory. Then the rest is empty.
   bool Crashed = false;
+  /// Whether that is because it was not run to its end, for lack of time or on
+  /// Ctrl-C.
+  bool WasCalledOff = false;
   bool LacksStandardHeaders = false;
 
   /// What \p Function, which the input asked for, made of the tree.
@@ -116,7 +141,7 @@ struct ParseResult {
   }
 };
 inline auto fieldsOf(ParseResult &R) {
-  return std::tie(R.Errors, R.Fates, R.Extracted, R.Crashed,
+  return std::tie(R.Errors, R.Fates, R.Extracted, R.LeftOut, R.Work, R.Crashed,
                   R.LacksStandardHeaders);
 }
 

@@ -1,6 +1,7 @@
 #include "model/verify/Parser.h"
 
 #include "model/support/Installation.h"
+#include "model/support/Interrupt.h"
 #include "model/support/Tree.h"
 
 #include "llvm/Support/xxhash.h"
@@ -19,17 +20,17 @@ static std::string cacheKeyOf(const ParseInput &Input) {
     Key.put(std::tie(Path, Hash.low64, Hash.high64));
   }
   return pack(programIdentity(), Key.Bytes, Input.Main, Input.Root,
-              Input.Language, Input.Arguments, Input.Links,
-              std::set<StringRef>(Input.WithBodies.keys().begin(),
-                                  Input.WithBodies.keys().end()),
-              Input.Focus, Input.WithHelpers, Input.WithTemplates,
-              Input.WithPreamble, Input.Doubted, Input.StandInTypes,
-              Input.StandInValues, Input.WithStandInValues, Input.FatalWarnings,
-              Input.WithWarnings, Input.Watched, Input.Extractors);
+              Input.Language, Input.Arguments, Input.Links, Input.WithBodies,
+              Input.WithCalledBodies, Input.Focus, Input.Sought, Input.KeepsAll,
+              Input.WithHelpers, Input.WithTemplates, Input.WithPreamble,
+              Input.Doubted, Input.StandInTypes, Input.StandInValues,
+              Input.WithStandInValues, Input.FatalWarnings, Input.WithWarnings,
+              Input.Watched, Input.Extractors);
 }
 
 llvm::Expected<std::vector<ParseResult>>
-Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
+Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
+            StringRef Stage, Clock::time_point Deadline) {
   std::vector<ParseResult> Results(Count);
   // Configurations often differ in nothing that one unit sees.
   llvm::StringMap<size_t> FirstWithKey;
@@ -48,8 +49,12 @@ Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
         Unpacker(Known->Bytes).get(Results[Index]);
         continue;
       }
-      Report("parsing " + relativePath(Input.Root, Input.Main) + " (" +
-             llvm::Twine(Index + 1) + " of " + llvm::Twine(Count) + ")");
+      if (wasInterrupted() || (HasMadeProgress && Clock::now() > Deadline)) {
+        Results[Index].Crashed = Results[Index].WasCalledOff = true;
+        continue;
+      }
+      HasMadeProgress |= Deadline != Clock::time_point::max();
+      Report(Stage + ": " + relativePath(Input.Root, Input.Main));
       const StringRef Preamble = Shared.prepare(Input);
       ++Parses;
       Pool.start(
@@ -60,6 +65,7 @@ Parser::run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare) {
           [this, Key,
            &Result = Results[Index]](const std::optional<std::string> &Bytes) {
             Result.Crashed = !Bytes;
+            Result.WasCalledOff = !Bytes && wasInterrupted();
             if (Bytes)
               Unpacker(*Bytes).get(Result);
             if (Bytes && !Key.empty() && !Result.LacksStandardHeaders)

@@ -8,6 +8,7 @@
 #include "model/support/Workers.h"
 #include "model/verify/Preambles.h"
 #include "llvm/Support/Error.h"
+#include <chrono>
 
 namespace everyflag {
 
@@ -19,10 +20,14 @@ public:
 
   JobSlots Cores;
 
-  /// \p Prepare is called in order, and no further ahead than needed. Fails
-  /// without the standard headers.
+  using Clock = std::chrono::steady_clock;
+  /// \p Prepare is called in order, and no further ahead than needed. Past the
+  /// \p Deadline only the cache answers, though a run always gets one parse.
+  /// \p Stage is for the progress line. Fails without the standard headers.
   llvm::Expected<std::vector<ParseResult>>
-  run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare);
+  run(size_t Count, llvm::function_ref<ParseInput(size_t)> Prepare,
+      llvm::StringRef Stage,
+      Clock::time_point Deadline = Clock::time_point::max());
 
   size_t parses() const { return Parses; }
 
@@ -31,6 +36,7 @@ private:
   Cache Kept;
   Preambles Shared{Kept};
   size_t Parses = 0;
+  bool HasMadeProgress = false;
 };
 
 } // namespace everyflag

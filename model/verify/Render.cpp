@@ -242,28 +242,6 @@ void includePosix(ParseInput &Input) {
     llvm::append_values(Input.Arguments, "-include", (Header + ".h").str());
 }
 
-void focusOn(ParseInput &Input, const SourceFile &File, const Outline &Shape,
-             uint32_t Offset) {
-  const uint32_t Position = File.positionAt(Offset);
-  const Region *Outermost = nullptr;
-  const bool InTemplate = Shape.around(Position, [&](const Region &R) {
-    Outermost = R.Function ? &R : Outermost;
-    return llvm::any_of(File.leadUpTo(R.Begin),
-                        [](const Token &T) { return T.is(tok::kw_template); });
-  });
-  if (InTemplate)
-    Input.WithBodies.insert(Input.Main);
-  // Outside the functions that the outline knows, a macro may have made one.
-  if (InTemplate || !Outermost)
-    Input.WithBodies.insert(File.Path);
-  else
-    Input.Focus.insert(
-        {File.Path,
-         {File.token(Outermost->Begin - File.leadUpTo(Outermost->Begin).size())
-              .Offset,
-          File.token(Outermost->End - 1).Offset}});
-}
-
 static bool hasUnknownNames(const BuildModel &Build, const Header &H) {
   const auto Known =
       H.Kind == HeaderKind::Vendor ? findVendorHeader(H.Path) : std::nullopt;

@@ -3,7 +3,6 @@
 #ifndef EVERYFLAG_MODEL_VERIFY_RENDER_H
 #define EVERYFLAG_MODEL_VERIFY_RENDER_H
 
-#include "model/index/Outline.h"
 #include "model/index/SourceIndex.h"
 #include "model/verify/Parse.h"
 
@@ -11,8 +10,8 @@ namespace everyflag {
 
 /// Clang cannot pose as nvcc or MSVC, so each `#if` of the project is replaced
 /// by its answer. Includes of absent headers are blanked, and those of the SDKs
-/// lead to built-in declarations. No offset moves. No function body is parsed
-/// until it is asked for, by ParseInput::WithBodies or focusOn().
+/// lead to built-in declarations. No offset moves. Nothing is parsed until a
+/// Claim asks for it.
 ParseInput render(const SourceIndex &Index, const Compilation &Unit,
                   const Configuration &Values);
 
@@ -35,11 +34,6 @@ std::vector<std::string> unreadHeaders(const SourceIndex &Index,
 
 /// Where that list is not empty.
 Cond whereUnreadHeader(const SourceIndex &Index, const Compilation &Unit);
-
-/// Has the function around \p Offset parsed. In a template that takes those of
-/// its file and of the main file too, which may instantiate it.
-void focusOn(ParseInput &Input, const SourceFile &File, const Outline &Shape,
-             uint32_t Offset);
 
 } // namespace everyflag
 

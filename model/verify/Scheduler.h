@@ -19,6 +19,8 @@ struct PlannedParse {
   Configuration Values;
   /// Indices of the questions that it is to decide.
   std::vector<size_t> Questions;
+  /// As in ParseInput.
+  bool KeepsAll = false;
 };
 
 class Scheduler {

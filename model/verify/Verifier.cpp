@@ -1,9 +1,9 @@
 #include "model/verify/Verifier.h"
 
 #include "model/build/Unread.h"
+#include "model/support/Interrupt.h"
 #include "model/support/Invariant.h"
 #include "model/verify/Render.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using llvm::ArrayRef;
@@ -45,41 +45,58 @@ ParseInput Verifier::inputFor(const PlannedParse &Step,
         Files.push_back(V->File);
     foreignNames().declare(Files, Unread, Input);
   }
+  Input.KeepsAll = Step.KeepsAll;
   for (const size_t Index : Step.Questions)
     Questions[Index].Sought->prepare(Input);
   return Input;
 }
 
+bool Verifier::hasSpareWork() {
+  // The standard headers alone make a small project's parses cost this much.
+  constexpr uint64_t LinesOfAnyProject = 50000;
+  if (!AllowedWork)
+    AllowedWork = limit(Limit::ParseWork) *
+                  (LinesOfAnyProject + Subject.lineCount()) / 1000;
+  return Work < *AllowedWork;
+}
+
 std::vector<Verifier::Parsed> Verifier::parseAll(ArrayRef<PlannedParse> Plan,
-                                                 ArrayRef<Question> Questions) {
-  std::vector<Parsed> All(Plan.size());
-  std::vector<CompiledCode> Code(Plan.size());
-  auto Results = Clang.run(Failure ? 0 : Plan.size(), [&](size_t Index) {
-    const PlannedParse &Step = Plan[Index];
-    ParseInput Input = inputFor(Step, Questions);
-    Evaluator Holds(Step.Build->Index.logic(), Step.Values);
-    Code[Index] = compiledBy(Input, Subject, *Step.Unit, Holds, Watched);
-    All[Index].TextHash = hashOfText(Input);
-    for (const auto &[Path, Text] : Input.Files)
-      All[Index].Bytes += isWithin(Input.Root, Path) ? Text.size() : 0;
-    return Input;
-  });
-  if (!Results)
-    Failure = llvm::toString(Results.takeError());
-  for (size_t Index = 0; Index < Plan.size(); ++Index) {
-    ParseResult Result;
-    Result.Crashed = true;
-    if (!Failure)
-      Result = std::move((*Results)[Index]);
+                                                 ArrayRef<Question> Questions,
+                                                 bool HeedsDeadline) {
+  std::vector<ParseResult> Results(Plan.size());
+  for (ParseResult &Each : Results)
+    Each.Crashed = true;
+  if (!Failure)
+    if (llvm::Error Problem =
+            Clang
+                .run(
+                    Plan.size(),
+                    [&](size_t Index) {
+                      return inputFor(Plan[Index], Questions);
+                    },
+                    Stage,
+                    HeedsDeadline ? Deadline : Parser::Clock::time_point::max())
+                .moveInto(Results))
+      Failure = llvm::toString(std::move(Problem));
+  std::vector<Parsed> All;
+  for (auto [Step, Result] : llvm::zip_equal(Plan, Results)) {
     GaveUpParse |= Result.Crashed;
+    if (Result.WasCalledOff)
+      CalledOff =
+          wasInterrupted()
+              ? "the run was interrupted"
+              : "the time of --budget ran out; another run goes on from here";
+    Work += Result.Work;
+    Evaluator Holds(Step.Build->Index.logic(), Step.Values);
     if (!Result.Crashed)
-      Compiled.merge(std::move(Code[Index]));
-    All[Index].Result = std::make_shared<ParseResult>(std::move(Result));
+      Compiled.merge(compiledBy(Result, Subject, *Step.Unit, Holds, Watched));
+    Result.LeftOut.clear();
+    All.push_back(std::make_shared<ParseResult>(std::move(Result)));
   }
   return All;
 }
 
-static Answer unparsed(const Question &Q, const Project &Subject) {
+static Answer crashed(const Question &Q, const Project &Subject) {
   return {
       {Verdict::Unknown, "Clang crashed on " +
                              relativePath(Subject.Code.Files.root(),
@@ -96,26 +113,32 @@ static Answer misread() {
 /// Takes the questions of one call of answer() through their three parses.
 class Verifier::Batch {
 public:
-  Batch(Verifier &Owner, ArrayRef<Question> Questions)
-      : Owner(Owner), Questions(Questions), Answers(Questions.size()),
-        Hashes(Questions.size()), Queue(Questions) {}
+  Batch(Verifier &Owner, ArrayRef<Question> Questions, bool IsFollowUp)
+      : Owner(Owner), Questions(Questions), IsFollowUp(IsFollowUp),
+        Answers(Questions.size()), Queue(Questions) {}
 
   std::vector<Answer> run() {
-    while (!reachedLimit() && !Owner.Failure) {
+    // A follow-up belongs to a question that has had its first look.
+    while (IsFollowUp ||
+           (!reachedLimit() && !Owner.Failure && !Owner.CalledOff)) {
+      if (!IsFollowUp)
+        Owner.Stage = "verifying, " + std::to_string(Queue.waiting().size()) +
+                      " suspects left";
       const std::vector<PlannedParse> Plan =
-          Queue.next(Owner.IsExhaustive
+          Queue.next(Owner.IsExhaustive || IsFollowUp
                          ? ParsesAtOnce
                          : std::min(ParsesAtOnce,
                                     limit(Limit::Parses) - Owner.FirstLooks));
       if (Plan.empty())
         break;
-      Owner.FirstLooks += Plan.size();
-      Owner.BytesOfFirstLooks += look(Plan);
+      Owner.FirstLooks += IsFollowUp ? 0 : Plan.size();
+      look(Plan, !IsFollowUp);
       confirm(Plan);
     }
     for (const size_t Index : Queue.waiting())
       Answers[Index] = {
-          {Verdict::Unknown, "there are too many suspects to parse"},
+          {Verdict::Unknown,
+           Owner.CalledOff.value_or("there are too many suspects to parse")},
           reachedLimit()};
     keepOneForEachCause();
     return std::move(Answers);
@@ -123,33 +146,32 @@ public:
 
 private:
   std::optional<Limit> reachedLimit() const {
-    if (Owner.IsExhaustive)
+    if (Owner.IsExhaustive || Owner.CalledOff)
       return std::nullopt;
     if (Owner.FirstLooks >= limit(Limit::Parses))
       return Limit::Parses;
-    if (Owner.BytesOfFirstLooks >> 20 >= limit(Limit::ParsedMebibytes))
-      return Limit::ParsedMebibytes;
+    if (!Owner.hasSpareWork())
+      return Limit::ParseWork;
     return std::nullopt;
   }
 
-  /// Has each question judged by its parse. Returns the bytes that were parsed.
-  size_t look(ArrayRef<PlannedParse> Plan) {
-    size_t Bytes = 0;
+  Answer unparsed(size_t Index, const ParseResult &Result) const {
+    return Result.WasCalledOff ? Answer{{Verdict::Unknown, *Owner.CalledOff}}
+                               : crashed(Questions[Index], Owner.Subject);
+  }
+
+  /// Has each question judged by its parse.
+  void look(ArrayRef<PlannedParse> Plan, bool HeedsDeadline) {
     for (const auto &[Step, Done] :
-         llvm::zip_equal(Plan, Owner.parseAll(Plan, Questions))) {
-      Bytes += Done.Bytes;
+         llvm::zip_equal(Plan, Owner.parseAll(Plan, Questions, HeedsDeadline)))
       for (const size_t Index : Step.Questions) {
         Answer &A = Answers[Index];
-        Hashes[Index] = Done.TextHash;
-        if (Done.Result->Crashed)
-          A = unparsed(Questions[Index], Owner.Subject);
+        if (Done->Crashed)
+          A = unparsed(Index, *Done);
         else
-          static_cast<Judgement &>(A) =
-              Questions[Index].Sought->judge(*Done.Result);
-        A.Parse = A.Is == Verdict::Confirmed ? Done.Result : nullptr;
+          static_cast<Judgement &>(A) = Questions[Index].Sought->judge(*Done);
+        A.Parse = A.Is == Verdict::Confirmed ? Done : nullptr;
       }
-    }
-    return Bytes;
   }
 
   /// Parses in which questions are gathered by the text that they need.
@@ -157,14 +179,10 @@ private:
     std::vector<PlannedParse> Steps;
     std::map<std::pair<const Compilation *, uint64_t>, size_t> ByText;
   };
-  /// Does nothing if that is the text which the question was last judged in.
-  void addTo(SharedPlan &Plan, size_t Index, const Configuration &Values,
-             bool IsControl) {
+  void addTo(SharedPlan &Plan, size_t Index, const Configuration &Values) {
     const Question &Q = Questions[Index];
-    const PlannedParse Step{Q.Build, Q.Unit, Values, {}};
+    const PlannedParse Step{Q.Build, Q.Unit, Values, {}, true};
     const uint64_t Hash = hashOfText(Owner.inputFor(Step, Questions));
-    if (Hash == Hashes[Index] && !IsControl)
-      return;
     const auto [It, New] =
         Plan.ByText.try_emplace({Q.Unit, Hash}, Plan.Steps.size());
     if (New)
@@ -223,11 +241,11 @@ private:
         continue;
       }
       if (!Q.When.isFalse())
-        addTo(Plan, Index, Example->Values, false);
+        addTo(Plan, Index, Example->Values);
       Answers[Index].Example = std::move(*Example);
       Answers[Index].Control = std::move(Control);
     }
-    look(Plan.Steps);
+    look(Plan.Steps, false);
   }
 
   void lookInControls(ArrayRef<size_t> Indices) {
@@ -235,14 +253,14 @@ private:
     for (const size_t Index : Indices)
       if (const Answer &A = Answers[Index];
           A.Is == Verdict::Confirmed && A.Control)
-        addTo(Plan, Index, *A.Control, true);
-    for (const auto &[Step, Done] :
-         llvm::zip_equal(Plan.Steps, Owner.parseAll(Plan.Steps, Questions)))
+        addTo(Plan, Index, *A.Control);
+    for (const auto &[Step, Done] : llvm::zip_equal(
+             Plan.Steps, Owner.parseAll(Plan.Steps, Questions, false)))
       for (const size_t Index : Step.Questions) {
         const Question &Q = Questions[Index];
-        if (Done.Result->Crashed)
-          Answers[Index] = unparsed(Q, Owner.Subject);
-        else if (!Q.Sought->isGone(*Answers[Index].Parse, *Done.Result)) {
+        if (Done->Crashed)
+          Answers[Index] = unparsed(Index, *Done);
+        else if (!Q.Sought->isGone(*Answers[Index].Parse, *Done)) {
           Answers[Index] = misread();
           if (!Q.Cause.empty())
             Misread.emplace(Q.Unit, Q.Cause);
@@ -272,9 +290,8 @@ private:
 
   Verifier &Owner;
   ArrayRef<Question> Questions;
+  bool IsFollowUp;
   std::vector<Answer> Answers;
-  /// For each question, of the text that it was last judged in.
-  std::vector<uint64_t> Hashes;
   Scheduler Queue;
   llvm::StringSet<> Settled;
   /// The causes whose control had the fault too, which needs no second try.
@@ -282,30 +299,38 @@ private:
 };
 
 std::vector<Answer> Verifier::answer(ArrayRef<Question> Questions) {
-  return Batch(*this, Questions).run();
+  return Batch(*this, Questions, false).run();
 }
 
 std::vector<size_t> Verifier::survey(ArrayRef<Question> Questions,
-                                     uint64_t MostParses, Surveyor Receive) {
+                                     uint64_t MostParses, bool TakesSpareWork,
+                                     Surveyor Receive) {
   Scheduler Queue(Questions);
-  for (uint64_t Left = IsExhaustive ? UINT64_MAX : MostParses;
-       Left > 0 && !Failure;) {
+  std::vector<size_t> Unparsed;
+  for (uint64_t Left = MostParses; !Failure && !CalledOff;) {
+    if (IsExhaustive || (TakesSpareWork && hasSpareWork()))
+      Left = std::max(Left, ParsesAtOnce);
+    Stage =
+        "compiling, " + std::to_string(Queue.waiting().size()) + " arms left";
     const std::vector<PlannedParse> Plan =
         Queue.next(std::min(ParsesAtOnce, Left));
     if (Plan.empty())
       break;
     Left -= Plan.size();
     for (const auto &[Step, Done] :
-         llvm::zip_equal(Plan, parseAll(Plan, Questions)))
-      Receive(Step, *Done.Result);
+         llvm::zip_equal(Plan, parseAll(Plan, Questions, true)))
+      if (Done->WasCalledOff)
+        llvm::append_range(Unparsed, Step.Questions);
+      else
+        Receive(Step, *Done);
   }
-  return Queue.waiting();
+  llvm::append_range(Unparsed, Queue.waiting());
+  return Unparsed;
 }
 
 Answer Verifier::followUp(const Question &Q) {
   EVERYFLAG_INVARIANT(Q.When.isFalse(), "a follow-up has one configuration");
-  const llvm::SaveAndRestore Unlimited(IsExhaustive, true);
-  return answer(Q).front();
+  return Batch(*this, Q, true).run().front();
 }
 
 } // namespace everyflag

@@ -2,12 +2,11 @@
 //
 // A question gets up to three parses:
 //
-//  1. A first look, which it shares with as many others as the Scheduler can
-//  fit.
-//     Most suspects are refuted here. These parses are what Limit::Parses
-//     counts.
-//  2. One in its own witness, unless that is the same text as the first.
-//  3. One in its control, in which the fault has to be gone.
+//  1. A first look, which it shares with as many others as the Scheduler fits,
+//     and which has only the declarations that they need (slice/Slice.h). Most
+//     suspects are refuted here. Limits and deadlines stop only these parses.
+//  2. One in its own witness, with all of the project's declarations.
+//  3. The same in its control, in which the fault has to be gone.
 //
 // A parse that crashed, or that a question never got, makes it Unknown.
 
@@ -25,8 +24,9 @@ class Verifier {
 public:
   Verifier(Project &Subject, Parser &Clang) : Subject(Subject), Clang(Clang) {}
 
-  /// Whether the limits on the number and the size of parses are lifted.
+  /// Whether the limits on the number and the work of parses are lifted.
   bool IsExhaustive = false;
+  Parser::Clock::time_point Deadline = Parser::Clock::time_point::max();
   /// The line that `why` asks about, if any.
   Place Watched;
 
@@ -45,11 +45,15 @@ public:
   /// limit keeps it from being parsed.
   Answer followUp(const Question &Q);
   /// For questions whose whole parse is wanted. It packs them into at most
-  /// \p MostParses, hands over each, and returns those that got none.
+  /// \p MostParses, or if \p TakesSpareWork into as many more as the limit on
+  /// work allows. It hands over each, and returns those that got none.
   using Surveyor =
       llvm::function_ref<void(const PlannedParse &, const ParseResult &)>;
   std::vector<size_t> survey(llvm::ArrayRef<Question> Questions,
-                             uint64_t MostParses, Surveyor Receive);
+                             uint64_t MostParses, bool TakesSpareWork,
+                             Surveyor Receive);
+  /// Why no more parses are begun, if the time is up or the user said so.
+  const std::optional<std::string> &calledOff() const { return CalledOff; }
 
   ForeignNames &foreignNames();
 
@@ -58,21 +62,23 @@ public:
 
 private:
   class Batch;
-  struct Parsed {
-    std::shared_ptr<const ParseResult> Result;
-    /// Equal for two parses of the same text with the same flags.
-    uint64_t TextHash = 0;
-    size_t Bytes = 0;
-  };
+  using Parsed = std::shared_ptr<const ParseResult>;
   std::vector<Parsed> parseAll(llvm::ArrayRef<PlannedParse> Plan,
-                               llvm::ArrayRef<Question> Questions);
+                               llvm::ArrayRef<Question> Questions,
+                               bool HeedsDeadline);
+  bool hasSpareWork();
   ParseInput inputFor(const PlannedParse &Step,
                       llvm::ArrayRef<Question> Questions);
 
   Project &Subject;
   Parser &Clang;
   std::optional<ForeignNames> Foreign;
-  size_t FirstLooks = 0, BytesOfFirstLooks = 0;
+  std::optional<std::string> CalledOff;
+  /// For the progress line.
+  std::string Stage;
+  /// Parses from the cache count too, so that it changes no result.
+  uint64_t FirstLooks = 0, Work = 0;
+  std::optional<uint64_t> AllowedWork;
 };
 
 } // namespace everyflag

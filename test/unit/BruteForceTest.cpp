@@ -71,6 +71,25 @@ TEST_F(RandomFormulas, AreRefutedOnlyIfImpossible) {
   EXPECT_GT(Refuted, 30U);
 }
 
+TEST_F(RandomFormulas, AreRefutedUnderALargeConditionOnlyIfImpossible) {
+  Propagator Quick(L);
+  unsigned Refuted = 0;
+  for (unsigned Round = 0; Round < 20; ++Round) {
+    Formula Given = make(1);
+    // Variables outside the table keep the clauses from being merged.
+    for (unsigned Clause = 0; Clause < 50; ++Clause)
+      Given.Holds &=
+          L.flag("a" + std::to_string(Clause), VariableKind::Unknown) |
+          L.flag("b" + std::to_string(Clause), VariableKind::Unknown);
+    for (unsigned Question = 0; Question < 30; ++Question)
+      if (const Formula A = make(1); Quick.refutesUnder(A.Holds, Given.Holds)) {
+        ++Refuted;
+        ASSERT_TRUE((A.Table & Given.Table).none());
+      }
+  }
+  EXPECT_GT(Refuted, 20U);
+}
+
 TEST_F(RandomFormulas, HoldInASampleThatWasAdded) {
   Samples Pool(L);
   for (size_t Row = 0; Row < Rows; ++Row) {

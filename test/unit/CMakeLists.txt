@@ -27,6 +27,7 @@ add_executable(unit-tests
   SchedulerTest.cpp
   Scripts.cpp
   SeverityTest.cpp
+  SliceTest.cpp
   SourceFileTest.cpp
   SupportTest.cpp
   UnreadTest.cpp

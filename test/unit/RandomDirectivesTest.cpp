@@ -144,6 +144,7 @@ TEST_P(RandomDirectives, TakeTheArmsThatClangTakes) {
             Holds(Index.compiled(File, File->armAt(At))))
           Ours.insert(Name);
     }
+    Input.KeepsAll = true;
     for (const CompileError &E : parse(Input, "").Errors) {
       const llvm::StringRef Before =
           llvm::StringRef(Input.Files.at(E.File)).take_front(E.Offset);

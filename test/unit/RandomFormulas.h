@@ -14,7 +14,7 @@ namespace everyflag {
 /// formula.
 class RandomFormulas : public testing::Test {
 protected:
-  static constexpr size_t Rows = 72;
+  static constexpr size_t Rows = 72, TableVariables = 5;
   struct Formula {
     Cond Holds;
     std::bitset<Rows> Table;
@@ -39,7 +39,7 @@ protected:
       return Random() % 2 ? Formula{A.Holds & B.Holds, A.Table & B.Table}
                           : Formula{A.Holds | !B.Holds, A.Table | ~B.Table};
     }
-    const VariableId Id = Random() % L.variableCount();
+    const VariableId Id = Random() % TableVariables;
     const int64_t Value = Random() % 3;
     Formula Leaf{L.equals(Id, Value), {}};
     for (size_t Row = 0; Row < Rows; ++Row)

@@ -60,6 +60,7 @@ TEST(Vendor, BuiltInDeclarationsCompile) {
     for (const char *Library : Libraries)
       Text += declareLibrary(Library, [](llvm::StringRef) { return true; });
     Text += "int probe = undeclared;\n";
+    Input.WithBodies = {Input.Main};
     std::vector<std::string> Messages;
     for (const CompileError &E : parse(Input, "").Errors)
       Messages.push_back(E.Message);

@@ -135,6 +135,9 @@ private:
   std::vector<Reported> oldFindings(const Report &Found) {
     Arguments Few = Args;
     Few.Deep = false;
+    // An old finding that was cut short would seem to be new.
+    if (Few.Budget)
+      Few.Budget = Arguments::Unlimited;
     Few.Checks = {"-*"};
     for (const Reported &F : Found.Findings)
       Few.Checks.push_back(F.Check);

@@ -3,6 +3,7 @@
 #include "checks/Context.h"
 #include "checks/Plausibility.h"
 #include "model/packages/Releases.h"
+#include "model/support/Interrupt.h"
 #include "model/support/ResultCache.h"
 #include "tool/JsonText.h"
 #include "tool/check/Gate.h"
@@ -136,10 +137,12 @@ static void noteUnreadReleases(Workspace &Space) {
 }
 
 std::unique_ptr<Project> Linter::index(Workspace &Space) {
+  const IndexCache Earlier{Kept, Space.KeyOfBuilds};
   return std::make_unique<Project>(
       Space.Files, std::move(Space.Builds),
       [&](StringRef File) { return Space.isWanted(File); },
-      [&](const llvm::Twine &Activity) { Steps.Line.show(Activity); });
+      [&](const llvm::Twine &Activity) { Steps.Line.show(Activity); },
+      &Earlier);
 }
 
 llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
@@ -188,7 +191,10 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
   llvm::append_range(Space.Skipped, Jobs.Skipped);
   for (const auto &Build : Subject.Builds)
     Start.Trusted[Build.get()] = Jobs.configurationsOf(Build->Model);
-  Start.Deep = Start.Clang.IsExhaustive = Args.Deep;
+  Start.Deep = Args.Deep;
+  Start.Clang.IsExhaustive = Args.Deep || Args.Budget;
+  if (Args.Budget && Args.Budget != Arguments::Unlimited)
+    Start.Clang.Deadline = Started + std::chrono::seconds(*Args.Budget);
   Start.OnlyChangedFiles = Args.OnlyChangedFiles;
   Start.MovesTo = Space.MovesTo;
   Start.Clang.Watched = More.Watched;
@@ -204,10 +210,13 @@ llvm::Expected<Report> Linter::runAnew(Workspace &Space, const Arguments &Args,
     Steps.begin("prepare the checks");
     Subject.prepare();
   }
+  std::optional<InterruptTrap> Trap;
+  if (StopsOnInterrupt)
+    Trap.emplace();
   CheckResults Done = Steps.runChecks(Start, Clang, *Checks);
   if (Done.Failure)
     return llvm::createStringError(*Done.Failure);
-  GaveUpParse = Done.GaveUpParse;
+  GaveUpParse = Done.GaveUpParse || wasInterrupted();
   Steps.begin("report");
   Report Result =
       collect(Space, Subject, std::move(Done), Args.Pedantic, OnlySources,
@@ -234,7 +243,7 @@ llvm::Expected<Report> Linter::run(Workspace &Space, const Arguments &Args) {
       Kept, Space.Files,
       Watched ? pack("report", Space.Paths, Args.Build, Args.Preset, Args.Pins,
                      Args.Excludes, Args.Checks, Args.Pedantic, Args.Deep,
-                     Args.OnlyChangedFiles, Args.Sdks)
+                     Args.OnlyChangedFiles, Args.Sdks, Args.Budget.has_value())
               : "");
   Report Result;
   if (const auto Bytes = Earlier.load()) {

@@ -13,6 +13,10 @@ class Linter {
 public:
   explicit Linter(const Arguments &Args);
 
+  /// Whether Ctrl-C makes a run return what it has found, and not end the
+  /// program.
+  bool StopsOnInterrupt = false;
+
   /// Reads the builds of \p Space, unless the cache has the result.
   llvm::Expected<Report> run(Workspace &Space, const Arguments &Args);
   /// What a run does besides checking all that \p Space asks about.
@@ -36,6 +40,7 @@ public:
 
 private:
   Passes Steps;
+  Parser::Clock::time_point Started = Parser::Clock::now();
   Cache Kept;
   Parser Clang;
   /// Whether the last run gave a parse up.

@@ -52,7 +52,12 @@ CheckResults Passes::runChecks(Context &Start, Parser &Clang,
   for (const Check *C : Checks)
     Groups[C->AsksClang].push_back(C);
   begin("");
-  Start.Begin = [this](llvm::StringRef Pass) { begin(Pass); };
+  Start.Begin = [this](llvm::StringRef Pass, size_t Left) {
+    begin(Pass);
+    if (Left > 0)
+      Line.show("looking for suspects, " + counted(Left, "check") +
+                " left: " + Pass);
+  };
   Tree &Files = Start.Subject.Code.Files;
   std::vector<GroupResults> ByGroup(Groups.size());
   {

@@ -1,4 +1,5 @@
 #include "checks/Check.h"
+#include "model/support/Interrupt.h"
 #include "tool/Overwrite.h"
 #include "tool/check/Baseline.h"
 #include "tool/check/Comparison.h"
@@ -41,7 +42,12 @@ namespace {
 
 class CheckRun {
 public:
-  explicit CheckRun(const Arguments &Args) : Args(Args), Lint(Args) {}
+  explicit CheckRun(const Arguments &Args) : Args(Args), Lint(Args) {
+    // Any other run writes something, or compares, and needs all findings.
+    Lint.StopsOnInterrupt = !Args.Fix && !Args.Diff && !Args.Staged &&
+                            !Args.Verify && Args.Since.empty() &&
+                            Args.WriteBaseline.empty();
+  }
 
   llvm::Error checkProject(const std::string &Root,
                            const std::vector<std::string> &Paths) {
@@ -70,7 +76,7 @@ public:
     const bool AllConfigurations = Args.Pins.empty() && Args.Sdks.empty() &&
                                    Args.Preset.empty() && Args.Build.empty();
     const auto WasSought = [&](const FindingKey &M) {
-      return AllConfigurations && !Compares &&
+      return AllConfigurations && !Compares && !wasInterrupted() &&
              llvm::is_contained(Paths, Root) && isWithin(Root, M.File) &&
              (Args.Excludes.empty() || Space.isWanted(M.File)) &&
              (Args.Checks.empty() || llvm::any_of(*Checks, [&](const Check *C) {
@@ -123,6 +129,10 @@ public:
     // The report would spoil a baseline that goes to the same place.
     if (!Renewed || !isStandardOutput(Renewed->file()))
       print();
+    if (wasInterrupted()) {
+      llvm::outs().flush();
+      endAsInterrupted();
+    }
     if (!Shortfall.empty())
       return llvm::createStringError(Shortfall);
     return Result.hasFaults(Args.FailOn == "error" ? Severity::Error
@@ -175,6 +185,9 @@ llvm::Expected<ExitCode> runCheck(const Arguments &Given) {
   } else if (Args.Paths.empty()) {
     Args.Paths = {"."};
   }
+  // A suspect that is left open would fail a later run that gets to it.
+  if (!Args.WriteBaseline.empty())
+    Args.Budget = Arguments::Unlimited;
   std::map<std::string, std::vector<std::string>> ByRoot;
   for (const std::string &Each : Args.Paths) {
     auto Path = resolvePath(Each);
@@ -184,7 +197,8 @@ llvm::Expected<ExitCode> runCheck(const Arguments &Given) {
   }
   CheckRun Job(Args);
   for (const auto &[Root, Paths] : ByRoot)
-    if (llvm::Error Problem = Job.checkProject(Root, Paths))
+    if (llvm::Error Problem = wasInterrupted() ? llvm::Error::success()
+                                               : Job.checkProject(Root, Paths))
       return Problem;
   return Job.finish();
 }

@@ -60,6 +60,16 @@ void addCheckCommands(CommandTable &Line) {
             return Text.empty() ? "name a revision" : "";
           })
           ->excludes(Fix, Diff, Accept, Staged);
+  Check
+      .add_option("--budget", Args.Budget,
+                  "Parse until this time is up, and go on in the next run; "
+                  "none for no end")
+      ->type_name("SECONDS")
+      ->transform(
+          CLI::Transformer({{"none", std::to_string(Arguments::Unlimited)}})
+              .description(""))
+      ->check(CLI::Range(0U, Arguments::Unlimited).description(""))
+      ->excludes(Fix, Diff, Accept);
   Line.list(Check, "--sdk", Args.Sdks, "SDK:RELEASE",
             "List what breaks with this release, such as cuda:13 or rocm:7")
       ->delimiter(',')
@@ -113,6 +123,16 @@ void addCheckCommands(CommandTable &Line) {
   Explain.add_option("CHECK", Args.Subject,
                      "A check's id (default: list them)");
   Line.format(Explain, {"text", "markdown"});
+
+  CLI::App &Server =
+      Line.add("lsp", "Serve an editor, over standard input and output",
+               runLanguageServer);
+  Server.add_flag("--deep", Args.Deep,
+                  "Also have Clang compile every arm of the open files");
+  Line.list(Server, "--checks", Args.Checks, "GLOBS",
+            "Checks to add; a leading - removes")
+      ->delimiter(',');
+  Line.limits(Server);
 }
 
 } // namespace everyflag

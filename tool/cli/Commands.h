@@ -32,6 +32,9 @@ struct Arguments {
   /// As in Context.
   bool OnlyChangedFiles = false;
   std::optional<unsigned> ParseLimit;
+  /// Seconds. With any, the limits on the parses of a run are lifted.
+  std::optional<unsigned> Budget;
+  static constexpr unsigned Unlimited = INT32_MAX;
   std::string Baseline, WriteBaseline;
   std::optional<unsigned> MinChecked;
   /// The operand of `why` or `explain`.
@@ -57,6 +60,7 @@ llvm::Expected<ExitCode> runCheck(const Arguments &Args);
 llvm::Expected<ExitCode> runOptions(const Arguments &Args);
 llvm::Expected<ExitCode> runWhy(const Arguments &Args);
 llvm::Expected<ExitCode> runExplain(const Arguments &Args);
+llvm::Expected<ExitCode> runLanguageServer(const Arguments &Args);
 llvm::Expected<ExitCode> runInit(const Arguments &Args);
 llvm::Expected<ExitCode> runCoverage(const Arguments &Args);
 llvm::Expected<ExitCode> runMatrix(const Arguments &Args);

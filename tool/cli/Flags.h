@@ -34,7 +34,7 @@ public:
   Handler Chosen = nullptr;
 };
 
-/// `check`, `options`, `why` and `explain`.
+/// `check`, `options`, `why`, `explain` and `lsp`.
 void addCheckCommands(CommandTable &Line);
 void addInitCommand(CommandTable &Line);
 /// `coverage`, `matrix` and `merge`.

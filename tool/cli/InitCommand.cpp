@@ -61,7 +61,10 @@ static llvm::Error acceptFindings(Workspace &Space, const Arguments &Args,
     return llvm::Error::success();
   }
   Linter Lint(Args);
-  auto Found = Lint.run(Space, Args);
+  // A suspect that is left open would fail the hook when it gets to it.
+  Arguments Thorough = Args;
+  Thorough.Budget = Arguments::Unlimited;
+  auto Found = Lint.run(Space, Thorough);
   Lint.finish(false);
   if (!Found)
     return Found.takeError();

@@ -84,7 +84,7 @@ llvm::Error Planner::findWitnesses() {
       cacheOf(Args));
   Context Done(Subject, Clang);
   Done.ShowsNotes = [](const Check &) { return false; };
-  Done.Begin = [&](llvm::StringRef Pass) { Line.show(Pass); };
+  Done.Begin = [&](llvm::StringRef Pass, size_t) { Line.show(Pass); };
   Done.run(*Checks);
   if (Done.Results.Failure)
     return llvm::createStringError(*Done.Results.Failure);

@@ -158,7 +158,7 @@ void Interpreter::runBlock(llvm::ArrayRef<Command> Commands) {
   const SaveAndRestore Path(R.Path), Local(Vars.local());
   const SaveAndRestore Deeper(OpenBlocks, OpenBlocks + 1);
   for (const Command &C : Commands) {
-    if (!R.step())
+    if (!R.step() || isInCostlyPart())
       return;
     const Cond Before = Exits.any();
     run(C);
@@ -195,10 +195,27 @@ void Interpreter::run(const Command &C) {
   else if (C.Name == "cmake_language" && !C.Arguments.empty() &&
            C.Arguments.front().Text == "DEFER")
     defer(C);
+  else if (C.Name == "set" && C.Arguments.size() == 2 &&
+           C.Arguments[1].Kind == Argument::Quoted &&
+           !StringRef(C.Arguments[0].Text).contains('$'))
+    setString(C);
   else if (Routines.contains(C.Name) || !isIgnored(C)) {
     noteImportedNames(*this, C.Arguments);
     invoke(C.Name, expand(C.Arguments));
   }
+}
+
+/// Text that is put together under many conditions has ever more alternatives.
+void Interpreter::setString(const Command &C) {
+  const StringRef Name = C.Arguments[0].Text;
+  if (Allowance &Own = ForStrings[Name]; !Own.isUsedUp(R))
+    return Own.spendOn(R, [&] {
+      noteImportedNames(*this, C.Arguments);
+      invoke(C.Name, expand(C.Arguments));
+    });
+  R.skip("the value of " + Name + " takes too much work, so it is unknown",
+         Facts::None, Limit::PartSteps);
+  Vars.overwrite(Name, {literal(R.Syms.unknown(Name)), Always});
 }
 
 void Interpreter::runIf(const Command &C) {
@@ -214,6 +231,32 @@ void Interpreter::runIf(const Command &C) {
     });
     Untaken = Untaken - Test;
   }
+}
+
+bool Interpreter::onlySetsVariables(
+    const Command &Block, llvm::SmallPtrSetImpl<const Command *> &Seen) const {
+  return !Seen.insert(&Block).second ||
+         llvm::all_of(Block.Body, [&](const Command &C) {
+           const auto Called = Routines.find(C.Name);
+           if (Called == Routines.end())
+             return isForVariables(C) && onlySetsVariables(C, Seen);
+           return llvm::all_of(Called->second, [&](const Routine &Version) {
+             return onlySetsVariables(*Version.Definition, Seen);
+           });
+         });
+}
+
+bool Interpreter::isInCostlyPart() {
+  llvm::SmallPtrSet<const Command *, 16> Seen;
+  return Part && Allowances[Part].isUsedUp(R) && onlySetsVariables(*Part, Seen);
+}
+
+bool Interpreter::runUnlessCostly(const Command &Block,
+                                  llvm::function_ref<void()> Run) {
+  const SaveAndRestore Inside(Part, &Block);
+  if (!isInCostlyPart())
+    Allowances[Part].spendOn(R, Run);
+  return !isInCostlyPart();
 }
 
 void Interpreter::runIteration(const Command &Loop, Cond If,
@@ -272,8 +315,15 @@ void Interpreter::runForeach(const Command &C) {
                        flatten(Operands(Args).drop_front(At + 1)));
   const Binding Outer = Vars.normal(Name);
   for (const Element &Item : loopItems(Operands(Args).drop_front()))
-    runIteration(C, Item.When,
-                 [&] { Vars.overwrite(Name, {literal(Item.Text), Always}); });
+    if (!runUnlessCostly(C, [&] {
+          runIteration(C, Item.When, [&] {
+            Vars.overwrite(Name, {literal(Item.Text), Always});
+          });
+        })) {
+      R.Here.Line = C.Line;
+      skipCostly(*this, C, {});
+      break;
+    }
   Vars.overwrite(Name, Outer);
 }
 
@@ -476,6 +526,11 @@ void Interpreter::call(const Routine &Callee, Operands Args) {
     if (AllUnknown)
       CalledWithUnknowns.erase(Callee.Definition);
   });
+  if (!runUnlessCostly(*Callee.Definition, [&] { runBody(Callee, Args); }))
+    skipCostly(*this, *Callee.Definition, Args);
+}
+
+void Interpreter::runBody(const Routine &Callee, Operands Args) {
   const Arguments Bound = bind(Callee, Args);
   const SaveAndRestore Deeper(Depth, Depth + 1);
   const SaveAndRestore From(Caller, R.Here);

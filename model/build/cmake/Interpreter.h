@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_MODEL_BUILD_CMAKE_INTERPRETER_H
 #define EVERYFLAG_MODEL_BUILD_CMAKE_INTERPRETER_H
 
+#include "model/build/Allowance.h"
 #include "model/build/cmake/Scopes.h"
 #include "model/build/cmake/Syntax.h"
 #include "model/build/cmake/Targets.h"
@@ -37,6 +38,7 @@ public:
 
   Reading &R;
   Scopes Vars;
+  Allowance ForFindModules;
   Targets Project;
   /// The command being run.
   const Command *Current = nullptr;
@@ -99,6 +101,7 @@ private:
   bool isTooDeep() const;
   void run(const Command &C);
   void runIf(const Command &C);
+  void setString(const Command &C);
   void runForeach(const Command &C);
   void runZipped(const Command &C, const Value &Variables, const Value &Lists);
   void runWhile(const Command &C);
@@ -108,6 +111,13 @@ private:
   void runParsed(const ParsedFile &File, llvm::StringRef Path);
   void define(const Command &C);
   void call(const Routine &Callee, Operands Args);
+  void runBody(const Routine &Callee, Operands Args);
+  /// Runs a routine's or a loop's body. False if that only sets variables, and
+  /// was cut short for taking too much work.
+  bool runUnlessCostly(const Command &Block, llvm::function_ref<void()> Run);
+  bool isInCostlyPart();
+  bool onlySetsVariables(const Command &Block,
+                         llvm::SmallPtrSetImpl<const Command *> &Seen) const;
   Arguments bind(const Routine &Callee, Operands Args);
   /// `cmake_language(DEFER ...)`, whose arguments are not yet expanded.
   void defer(const Command &C);
@@ -129,6 +139,11 @@ private:
   unsigned GeneratedIds = 0;
   /// The routines under way whose arguments are all unknown.
   llvm::SmallPtrSet<const Command *, 4> CalledWithUnknowns;
+  /// The innermost routine or loop under way, and the work on each.
+  const Command *Part = nullptr;
+  std::map<const Command *, Allowance> Allowances;
+  /// For each variable that is set to one quoted string.
+  llvm::StringMap<Allowance> ForStrings;
 };
 
 } // namespace everyflag::cmake

@@ -101,6 +101,21 @@ static Cond describeSdk(Interpreter &I, StringRef Package, Words Args) {
   });
 }
 
+/// Find modules that look for each other's packages are read once for each way
+/// to get there, which doubles at each level. So they share a limit, past which
+/// a package counts as one from outside.
+static Cond runFindModule(Interpreter &I, StringRef Package) {
+  Cond Found = Never;
+  if (!I.ForFindModules.isUsedUp(I.R))
+    I.ForFindModules.spendOn(
+        I.R, [&] { Found = runModule(I, "Find" + Package.str()); });
+  else
+    I.R.skip("the project's find modules take too much work, so a package "
+             "here counts as one from outside",
+             Facts::None, Limit::PartSteps);
+  return Found;
+}
+
 void findPackage(Interpreter &I, Words Args) {
   const StringRef Package = Args[0];
   const Cond Required(llvm::is_contained(Args, "REQUIRED"));
@@ -120,7 +135,7 @@ void findPackage(Interpreter &I, Words Args) {
       else if (Listing)
         Components.push_back({Always, Word.str()});
     I.Vars.set(Package.str() + "_FIND_COMPONENTS", Components);
-    InProject = runModule(I, "Find" + Args[0]);
+    InProject = runFindModule(I, Package);
   }
   I.when(!InProject, [&] {
     Cond Found = found(I, Package), Unfit = Never;

@@ -94,14 +94,22 @@ void changeVariable(Interpreter &I, StringRef Name, StringRef By, Cond When) {
          [&] { I.Vars.set(Name, Result); });
 }
 
+/// Any command may set a variable that it is given.
+void changeGivenVariables(Interpreter &I, StringRef Name, const Value &Args) {
+  for (const Element &E : Args) {
+    if (I.Project.find(E.Text))
+      continue;
+    if (I.Vars.find(E.Text).Defined.isFalse())
+      I.Vars.addProvider(E.Text, I.R.Path & E.When, VariableKind::Unknown);
+    else
+      changeVariable(I, E.Text, Name.str() + "()", E.When);
+  }
+}
+
 /// Of one of the project's commands, apart from the variables that it sets.
 Facts reachOf(const Command &C) {
-  static const NamePattern OnlyVariables(
-      "^(if|elseif|else|foreach|while|block|break|continue|return|set|unset|"
-      "list|string|math|message|separate_arguments|cmake_parse_arguments|"
-      "cmake_path|get_[a-z_]*(property|component))$");
   Facts Result =
-      OnlyVariables.match(C.Name) || isIgnored(C)
+      isForVariables(C)
           ? Facts::None
           : llvm::StringSwitch<Facts>(C.Name)
                 .EndsWith("_definitions", Facts::Macros)
@@ -160,15 +168,7 @@ void skipCommand(Interpreter &I, StringRef Name, Operands Args) {
     OfFolders.Touches = Facts::IncludeFolders;
     changeTargets(I, All, OfFolders);
   }
-  // Any command may set a variable that it is given.
-  for (const Element &E : All) {
-    if (I.Project.find(E.Text))
-      continue;
-    if (I.Vars.find(E.Text).Defined.isFalse())
-      I.Vars.addProvider(E.Text, I.R.Path & E.When, VariableKind::Unknown);
-    else
-      changeVariable(I, E.Text, Name.str() + "()", E.When);
-  }
+  changeGivenVariables(I, Name, All);
 }
 
 void skipModule(Interpreter &I, StringRef Name) {
@@ -213,18 +213,37 @@ void skipDependency(Interpreter &I, StringRef Name, bool IsThirdParty,
       I.R.skipLocally(Reason, IsThirdParty ? Facts::Links : Facts::BuildCode));
 }
 
-void skipBlock(Interpreter &I, llvm::ArrayRef<Command> Commands,
-               const llvm::Twine &Reason, std::optional<Limit> Reached) {
-  Facts Touches = Facts::None;
+bool isForVariables(const Command &C) {
+  static const NamePattern OnlyVariables(
+      "^(if|elseif|else|foreach|while|block|break|continue|return|set|unset|"
+      "list|string|math|message|separate_arguments|cmake_parse_arguments|"
+      "cmake_path|get_[a-z_]*(property|component))$");
+  return OnlyVariables.match(C.Name) || isIgnored(C);
+}
+
+static void changeAssigned(Interpreter &I, llvm::ArrayRef<Command> Commands) {
   std::set<StringRef> Assigned;
-  for (const Command &C : Commands) {
-    Touches |= reachOf(C);
+  for (const Command &C : Commands)
     collectAssigned(C, Assigned);
-  }
-  I.R.skip(Reason, Touches, Reached);
   for (const StringRef Name : Assigned)
     if (!I.Vars.normal(Name).Defined.isFalse())
       changeVariable(I, Name, "line " + std::to_string(I.R.Here.Line), Always);
+}
+
+void skipBlock(Interpreter &I, llvm::ArrayRef<Command> Commands,
+               const llvm::Twine &Reason, std::optional<Limit> Reached) {
+  Facts Touches = Facts::None;
+  for (const Command &C : Commands)
+    Touches |= reachOf(C);
+  I.R.skip(Reason, Touches, Reached);
+  changeAssigned(I, Commands);
+}
+
+void skipCostly(Interpreter &I, const Command &Block, Operands Args) {
+  I.R.skip("this takes too much work, so what it sets is unknown", Facts::None,
+           Limit::PartSteps);
+  changeAssigned(I, Block.Body);
+  changeGivenVariables(I, Block.Name, flatten(Args));
 }
 
 Uncertainties makersOf(const Interpreter &I, StringRef Item) {

@@ -32,6 +32,10 @@ void skipDependency(Interpreter &I, llvm::StringRef Name, bool IsThirdParty,
 void skipBlock(Interpreter &I, llvm::ArrayRef<Command> Commands,
                const llvm::Twine &Reason,
                std::optional<Limit> Reached = std::nullopt);
+/// The body of a routine or a loop that only sets variables.
+void skipCostly(Interpreter &I, const Command &Block, Operands Args);
+/// Whether the command, apart from those inside it, changes only variables.
+bool isForVariables(const Command &C);
 
 /// The unread code that may have made a target called \p Item, and the facts
 /// that it then touches for those who link it.

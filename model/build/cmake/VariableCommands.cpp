@@ -27,6 +27,16 @@ void uncoverCacheEntry(Interpreter &I, StringRef Name) {
     I.Vars.unset(Name);
 }
 
+/// Unlike option(), `set(X 1 CACHE BOOL)` leaves the number in the variable.
+static Setting withDefaultSpelt(Setting S, const Value &Default,
+                                bool IsPinned) {
+  for (const auto &[Word, Number] : {std::pair("ON", "1"), {"OFF", "0"}})
+    for (Element &E : S.Text)
+      if (!IsPinned && E.Text == Word && Default == literal(Number))
+        E.Text = Number;
+  return S;
+}
+
 static void setCached(Interpreter &I, StringRef Name, const Value &Text,
                       StringRef Type, bool Force) {
   // `HAS_GPU`, set in one arm of an if(), is a result and no choice.
@@ -50,7 +60,8 @@ static void setCached(Interpreter &I, StringRef Name, const Value &Text,
   I.Vars.declare(Name, [&](Cond Before) -> Setting {
     I.when(!Before, [&] { uncoverCacheEntry(I, Name); });
     if (Type == "BOOL")
-      return declareBoolean(I.R, Name, I.isTrue(Text), Before);
+      return withDefaultSpelt(declareBoolean(I.R, Name, I.isTrue(Text), Before),
+                              Text, I.R.Pinned.contains(Name.str()));
     if (auto Folder = Text.empty() ? declareFolder(I.R, Name) : std::nullopt)
       return *Folder;
     if (Type == "STRING")

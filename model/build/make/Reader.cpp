@@ -127,7 +127,10 @@ void Reader::assign(const Value &Names, StringRef Operator, StringRef Text,
       } else if (Operator == "!=") {
         Vars.setSimple(V, expand(("$(shell " + Text + ")").str()));
       } else if (Operator != "+=") {
-        Vars.setSimple(V, expand(Text));
+        if (V.ForAssignments.isUsedUp(R))
+          Vars.giveUp(V, Name.Text);
+        else
+          V.ForAssignments.spendOn(R, [&] { Vars.setSimple(V, expand(Text)); });
       } else {
         when(V.Simple, [&] {
           const Value More = expand(Text);

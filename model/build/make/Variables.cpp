@@ -82,6 +82,14 @@ void Variables::setSimple(MakeVariable &V, const Value &Words) {
   V.Simple |= R.Path;
 }
 
+void Variables::giveUp(MakeVariable &V, StringRef Name) {
+  R.skip("the value of " + Name + " takes too much work, so it is unknown",
+         Facts::None, Limit::PartSteps);
+  clear(V, R.Path);
+  V.Simple |= R.Path;
+  V.Words = {{V.Simple, R.Syms.unknown(Name)}};
+}
+
 void Variables::setDeferred(MakeVariable &V, StringRef Text, Cond When) {
   clear(V, When);
   appendUnder(V.Deferred, literal(Text), When);

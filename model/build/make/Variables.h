@@ -3,6 +3,7 @@
 #ifndef EVERYFLAG_MODEL_BUILD_MAKE_VARIABLES_H
 #define EVERYFLAG_MODEL_BUILD_MAKE_VARIABLES_H
 
+#include "model/build/Allowance.h"
 #include "model/build/Options.h"
 
 namespace everyflag::make {
@@ -17,6 +18,7 @@ struct MakeVariable {
   Cond Overridden = Never;
   /// What the command line says, which wins where it is given.
   Setting Passed = {{}, Never};
+  Allowance ForAssignments = {};
 };
 
 class Variables {
@@ -35,6 +37,8 @@ public:
                         const std::optional<Value> &Default);
 
   void setSimple(MakeVariable &V, const Value &Words);
+  /// Makes the value unknown wherever it is simple.
+  void giveUp(MakeVariable &V, llvm::StringRef Name);
   void setDeferred(MakeVariable &V, llvm::StringRef Text, Cond When);
   void setExported(const Value &Names, bool IsExported);
   /// Where a make that this one starts gets the variable.

@@ -32,6 +32,15 @@ Cond MacroState::where(llvm::function_ref<bool(const Macro &)> Test) const {
   return Result;
 }
 
+static ArrayRef<MacroState::Entry>
+sorted(std::vector<MacroState::Entry> &Entries) {
+  llvm::stable_sort(Entries,
+                    [](const MacroState::Entry &A, const MacroState::Entry &B) {
+                      return A.When.literal() < B.When.literal();
+                    });
+  return Entries;
+}
+
 const MacroState *MacroPool::assign(const MacroState *Old, Cond When,
                                     const Macro *Meaning) {
   if (When.isFalse())
@@ -49,21 +58,23 @@ const MacroState *MacroPool::assign(const MacroState *Old, Cond When,
           {S.possible(E.When, When) ? E.When - When : E.When, E.Meaning});
   }
   New.Entries.push_back({Same, Meaning});
-  llvm::stable_sort(New.Entries,
-                    [](const MacroState::Entry &A, const MacroState::Entry &B) {
-                      return A.When.literal() < B.When.literal();
-                    });
-  Key Identity;
-  for (const MacroState::Entry &E : New.Entries) {
-    Identity.emplace_back(E.When.literal(), E.Meaning);
+  for (const MacroState::Entry &E : sorted(New.Entries)) {
     New.Touched |= E.When;
     if (E.Meaning)
       New.Defined |= E.When;
   }
   New.Defined = S.simplify(New.Defined);
-  Known =
-      &States.try_emplace(std::move(Identity), std::move(New)).first->second;
-  return Known;
+  return Known = intern(std::move(New));
+}
+
+const MacroState *MacroPool::intern(MacroState State) {
+  if (State.Entries.empty())
+    return undefined();
+  Key Identity;
+  for (const MacroState::Entry &E : sorted(State.Entries))
+    Identity.emplace_back(E.When.literal(), E.Meaning);
+  return &States.try_emplace(std::move(Identity), std::move(State))
+              .first->second;
 }
 
 const MacroState *MacroPool::overlay(const MacroState *Old, Cond When,
@@ -134,6 +145,7 @@ const Macro *MacroPool::fromCommand(StringRef Text) {
         (Head + " " + (Text.contains('=') ? Body : "1")).str();
     It->second = parseMacro(Words.split(Line), Words);
     It->second.Origin = MacroOrigin::Command;
+    It->second.Label = It->first();
   }
   return &It->second;
 }
@@ -142,7 +154,9 @@ const Macro *MacroPool::fromOutside(StringRef Label,
                                     llvm::function_ref<Number()> Compute) {
   const auto [It, New] = FromOutside.try_emplace(Label);
   if (New)
-    It->second = {.Origin = MacroOrigin::Outside, .Value = Compute()};
+    It->second = {.Origin = MacroOrigin::Outside,
+                  .Value = Compute(),
+                  .Label = It->first()};
   return &It->second;
 }
 

@@ -30,6 +30,8 @@ struct Macro {
   std::vector<Token> Body = {};
   /// Stands in for the body of a macro from outside.
   std::optional<Number> Value = std::nullopt;
+  /// What MacroPool knows one by that is not from a source.
+  llvm::StringRef Label = {};
 
   bool isWord(llvm::StringRef Text) const {
     return !IsFunction && Body.size() == 1 && Body[0].text() == Text;
@@ -75,6 +77,8 @@ public:
   /// that decides a macro of the sources. The build's macros keep all their
   /// values, which the checks look at.
   const MacroState *assuming(const MacroState *State, Cond Given);
+  /// The one object that is equal to \p State.
+  const MacroState *intern(MacroState State);
   bool agree(const MacroState *A, const MacroState *B, Cond Given);
 
   /// Definitions with the same text are one macro, with the first one's site.

@@ -87,7 +87,10 @@ Number standard(const Machine &M, StringRef) {
   const Cond Other =
       Fixed == 0 ? Always : foreign(M.L, "another language standard");
   Number Result{{!Other, Fixed}};
-  addTerms(Result, version<201703>(M, "__cplusplus"), Other);
+  const Number Any = version<201703>(M, "__cplusplus");
+  const Cond IsSet = isNonzero(M.L, Any);
+  addTerms(Result, Any, Other & IsSet);
+  addTerms(Result, constant(199711), Other - IsSet);
   return Result;
 }
 

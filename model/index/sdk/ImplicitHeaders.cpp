@@ -27,32 +27,33 @@ std::vector<const Token *> builtInsIn(Project &Subject,
   return Result;
 }
 
-const RuntimeHeaders::Brought &
-RuntimeHeaders::broughtBy(const Compilation &Unit) {
-  const auto [It, New] = Known.try_emplace(&Unit);
-  Brought &Result = It->second;
-  if (!New)
-    return Result;
-  Result.Anything =
+RuntimeHeaders::Brought RuntimeHeaders::broughtBy(const Visit &V) {
+  if (const auto It = Known.find(&V); It != Known.end())
+    return It->second;
+  Brought Result;
+  Result.Anything = Cond(!V.Skipped.empty());
+  for (const Inclusion &I : V.Inclusions) {
+    Brought Inside = I.Inner ? broughtBy(*I.Inner) : Brought();
+    Inside.Anything |= Cond(I.Found->Kind == HeaderKind::Absent);
+    if (I.Found->Kind == HeaderKind::Vendor) {
+      const VendorHeader Header = *findVendorHeader(I.Found->Path);
+      Inside.Api[static_cast<size_t>(Header.Owner)] = Always;
+      Inside.Anything = Cond(Header.OnBoth);
+      Inside.BuiltIns = Cond(I.Found->Path != "hip/hip_runtime_api.h");
+    }
+    Result.Anything |= I.When & Inside.Anything;
+    Result.BuiltIns |= I.When & Inside.BuiltIns;
+    for (auto [Own, Inner] : llvm::zip(Result.Api, Inside.Api))
+      Own |= I.When & Inner;
+  }
+  return Known[&V] = Result;
+}
+
+RuntimeHeaders::Brought RuntimeHeaders::broughtBy(const Compilation &Unit) {
+  Brought Result = broughtBy(*Unit.Root);
+  Result.Anything |=
       whereUnread(Build.Model, Facts::CompileCommand | Facts::SourceText,
                   &Unit.Start->Command);
-  for (const auto &[V, When] : Unit.visits()) {
-    if (!V->Skipped.empty())
-      Result.Anything |= When;
-    for (const Inclusion &I : V->Inclusions) {
-      const Cond Here = When & I.When;
-      if (I.Found->Kind == HeaderKind::Absent)
-        Result.Anything |= Here;
-      if (I.Found->Kind != HeaderKind::Vendor)
-        continue;
-      const VendorHeader Header = *findVendorHeader(I.Found->Path);
-      Result.Api[static_cast<size_t>(Header.Owner)] |= Here;
-      if (Header.OnBoth)
-        Result.Anything |= Here;
-      if (I.Found->Path != "hip/hip_runtime_api.h")
-        Result.BuiltIns |= Here;
-    }
-  }
   return Result;
 }
 
@@ -62,7 +63,7 @@ Cond RuntimeHeaders::whereWithout(const Token &BuiltIn,
   const Cond Hip = Command.Hipcc - Command.Nvcc;
   if (Hip.isFalse() || !Unit.isClaimed())
     return Never;
-  const Brought &Has = broughtBy(Unit);
+  const Brought Has = broughtBy(Unit);
   return Hip - (Has.BuiltIns | Has.Anything |
                 (BuiltIn.isWord() ? Never
                                   : Has.Api[static_cast<size_t>(Vendor::Amd)]));
@@ -79,7 +80,7 @@ Cond RuntimeHeaders::whereWithoutApi(const Compilation &Unit, Vendor Owner) {
   const Cond Meant = Sdks[Owner].InTarget.lookup(Unit.Target) - Command.Nvcc;
   if (Meant.isFalse())
     return Never;
-  const Brought &Has = broughtBy(Unit);
+  const Brought Has = broughtBy(Unit);
   // HIP's header brings CUDA's on NVIDIA's platform, and a project may have
   // aliases for the other vendor's names.
   return Meant - (Has.Api[0] | Has.Api[1] | Has.Anything);

@@ -28,10 +28,11 @@ private:
     Cond BuiltIns = Never, Anything = Never;
     std::array<Cond, 2> Api{Never, Never};
   };
-  const Brought &broughtBy(const Compilation &Unit);
+  Brought broughtBy(const Compilation &Unit);
+  Brought broughtBy(const Visit &V);
 
   IndexedBuild &Build;
-  std::map<const Compilation *, Brought> Known;
+  llvm::DenseMap<const Visit *, Brought> Known;
 };
 
 } // namespace everyflag

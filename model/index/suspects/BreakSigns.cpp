@@ -5,7 +5,7 @@
 
 namespace everyflag {
 
-BreakSigns::BreakSigns(Project &Subject, StrayNames &Strays) {
+BreakSigns::BreakSigns(Project &Subject, StrayNames &Strays, bool TakesAll) {
   std::vector<std::pair<IndexedBuild *, Evaluator>> Defaults;
   for (const auto &Build : Subject.Builds)
     if (const auto Plain = findWitness(Build->compiling(), Always))
@@ -56,7 +56,7 @@ BreakSigns::BreakSigns(Project &Subject, StrayNames &Strays) {
   for (const auto &[Key, IsTelling] : Ranked) {
     const auto &[Odd, Where] = Key;
     if (!Covered.insert(Odd).second ||
-        (!IsTelling && Sites.size() >= limit(Limit::SignParses)))
+        (!IsTelling && !TakesAll && Sites.size() >= limit(Limit::SignParses)))
       continue;
     Names.insert(Odd.first);
     if (Added.insert(Where).second)

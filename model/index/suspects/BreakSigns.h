@@ -14,7 +14,8 @@ namespace everyflag {
 
 class BreakSigns {
 public:
-  BreakSigns(Project &Subject, StrayNames &Strays);
+  /// Unless \p TakesAll, it keeps only a few of the signs that tell little.
+  BreakSigns(Project &Subject, StrayNames &Strays, bool TakesAll);
   BreakSigns(const BreakSigns &) = delete;
   BreakSigns &operator=(const BreakSigns &) = delete;
 

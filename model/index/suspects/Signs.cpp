@@ -24,9 +24,9 @@ public:
         Locals[D.Word].push_back(&D);
     }
     for (const auto &Build : Subject.Builds)
-      for (const Route &R : Build->Index.routesTo(&File).take_front())
-        if (R.Unit->isClaimed())
-          addIncluded(*R.Unit->Root);
+      if (const Compilation *Unit = Build->Index.firstUnitWith(File);
+          Unit && Unit->isClaimed())
+        addIncluded(*Unit->Root);
   }
 
   std::optional<Sign> at(uint32_t P) {

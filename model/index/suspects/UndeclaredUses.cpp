@@ -1,4 +1,5 @@
 #include "model/index/suspects/UndeclaredUses.h"
+#include "model/index/InclusionSearch.h"
 #include "model/index/Presence.h"
 #include "llvm/Support/Path.h"
 
@@ -23,14 +24,10 @@ public:
   void run(const Compilation &C) {
     Unit = &C;
     InUnit.enter(C);
-    // Most units differ from an earlier one only in their own file.
-    std::vector<uint32_t> Headers{C.When.literal()};
-    for (const Inclusion &I : C.Root->Inclusions)
-      if (I.Inner && !I.Inner->Inclusions.empty())
-        llvm::append_values(Headers, I.Inner->Id, I.When.literal());
-    const bool Repeats = !Seen.insert(std::move(Headers)).second;
+    // Most units differ from an earlier one only in their own files.
+    auto &Examined = Seen[{C.When.literal(), InUnit.shape()}];
     for (const auto &[File, Entry] : InUnit.files())
-      if ((!Repeats || File == C.Root->File || !Known.contains(File)) &&
+      if (Examined.insert(Entry.Visits[0]).second &&
           Entry.Visits[0]->Claimed == C.isClaimed() &&
           !Entry.Visits[0]->Built.isFalse() && Wanted(*File))
         examine(*Entry.Visits[0]);
@@ -154,6 +151,15 @@ private:
     const auto *Old = Found.find(G.What);
     if (!S.possible(G.Used, !G.Declared))
       return;
+    Cond Lacked = NotFound.in(*Unit->Root).When;
+    for (const Declarer *D : G.Nearby)
+      Lacked &= D->File ? !whereOn({D->File, 0}) : Never;
+    G.Used &= !Lacked;
+    if (!S.possible(G.Used, !G.Declared)) {
+      if (Excused.Wants(*G.At->File))
+        Excused.Hear(*G.At->File, *G.What, UseExcuse::HeaderNotFound);
+      return;
+    }
     const bool Better = S.possible(G.Used - G.Declared, Preferred);
     const Use *Key = G.What;
     if (Better || Old == Found.end())
@@ -170,7 +176,12 @@ private:
   const Compilation *Unit = nullptr;
   /// By a header's file name, the files that include it under a condition.
   llvm::StringMap<std::vector<const SourceFile *>> Includers;
-  std::set<std::vector<uint32_t>> Seen;
+  /// By a unit's condition and its shape.
+  std::map<std::pair<uint32_t, uint32_t>, llvm::DenseSet<const Visit *>> Seen;
+  /// The project's headers, where the unit's folders do not lead to them.
+  InclusionSearch NotFound{[](const Inclusion &I) {
+    return I.Found->Kind == HeaderKind::Absent && !I.Found->When.isTrue();
+  }};
   Presence InUnit;
 };
 

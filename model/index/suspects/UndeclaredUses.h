@@ -24,6 +24,7 @@ enum class UseExcuse : uint8_t {
   VendoredDeclaration,
   NeverDeclared,
   RefusedConfiguration,
+  HeaderNotFound,
 };
 
 /// Is told of the excused uses in one file.

@@ -213,9 +213,16 @@ private:
   std::vector<Provider> withStubs(const Group &G) {
     std::vector<Provider> All = G.Providers;
     const Defined &Own = All.front().What;
+    // So may a member whose declaration has a form for each arm.
+    const bool HasForms =
+        G.Declarations.size() > 1 &&
+        llvm::all_of(G.Declarations, [](const Declarer *D) {
+          return D->Arm != 0 && (D->File->Arms[D->Arm].Previous ||
+                                 D->File->nextInChain(D->Arm));
+        });
     if (G.Declarations.front()->In == Scope::Class)
       for (const Provider &Other : Members[memberOf(Own)])
-        if (Other.What.File != G.Providers.front().What.File &&
+        if ((HasForms || Other.What.File != Own.File) &&
             llvm::none_of(G.Providers, [&](const Provider &P) {
               return S.possible(P.when(), Other.when());
             }))

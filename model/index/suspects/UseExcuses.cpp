@@ -2,6 +2,7 @@
 
 #include "model/build/Machine.h"
 #include "model/index/preprocessor/Predefined.h"
+#include "model/packages/Package.h"
 
 namespace everyflag {
 
@@ -124,16 +125,33 @@ Cond whereAssertionStops(const UndeclaredUse &Use) {
   return Result;
 }
 
-Cond whereHeaderUnwritten(const Compilation &Unit, const IndexedBuild &Build) {
+InclusionSearch unwrittenHeaders(const BuildModel &Build) {
+  return InclusionSearch([&Build](const Inclusion &I) {
+    return I.Found->Kind == HeaderKind::Absent && !I.Found->When.isTrue() &&
+           llvm::any_of(llvm::make_first_range(Build.Generated),
+                        [Ending = "/" + I.Found->Path](llvm::StringRef Path) {
+                          return Path.ends_with(Ending);
+                        });
+  });
+}
+
+PackageHeaders::PackageHeaders(const SourceIndex &Index) {
+  llvm::StringSet<> Seen;
+  for (const auto &Entry : Index.visitsByFile())
+    for (const Visit *V : Entry.second)
+      for (const Inclusion &I : V->Inclusions)
+        if (const std::string &Path = I.Found->Path;
+            Seen.insert(Path).second && packageOfHeader(Path))
+          BySpelling.try_emplace(Path, [Path](const Inclusion &Other) {
+            return Other.Found->Path == Path;
+          });
+}
+
+Cond PackageHeaders::whereDeclare(const UndeclaredUse &Use) {
   Cond Result = Never;
-  for (const Reached &R : Unit.visits())
-    for (const Inclusion &I : R.In->Inclusions)
-      if (I.Found->Kind == HeaderKind::Absent && !I.Found->When.isTrue() &&
-          llvm::any_of(llvm::make_first_range(Build.Model.Generated),
-                       [&](llvm::StringRef Path) {
-                         return Path.ends_with("/" + I.Found->Path);
-                       }))
-        Result |= R.When & I.When;
+  for (auto &[Spelling, Search] : BySpelling)
+    if (headerDeclares(Spelling, Use.What->Word->getName()))
+      Result |= Search.in(*Use.In->Root).When;
   return Result;
 }
 

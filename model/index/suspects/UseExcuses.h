@@ -36,9 +36,20 @@ Cond whereUsersCompilerDeclares(Cond Declared, IndexedBuild &Build);
 /// `#error` would.
 Cond whereAssertionStops(const UndeclaredUse &Use);
 
-/// Where the unit looks in vain for a header that the build writes in other
+/// Finds where a unit looks in vain for a header that the build writes in other
 /// configurations.
-Cond whereHeaderUnwritten(const Compilation &Unit, const IndexedBuild &Build);
+InclusionSearch unwrittenHeaders(const BuildModel &Build);
+
+/// The unread headers of a build whose names the table of packages knows.
+class PackageHeaders {
+public:
+  explicit PackageHeaders(const SourceIndex &Index);
+  /// Where the use's unit includes one that declares the name.
+  Cond whereDeclare(const UndeclaredUse &Use);
+
+private:
+  std::map<std::string, InclusionSearch> BySpelling;
+};
 
 } // namespace everyflag
 

@@ -91,6 +91,14 @@ public:
     return std::move(Found);
   }
 
+  std::vector<Symbol> runOnAll() {
+    ShouldVisitTemplateInstantiations = true;
+    for (clang::Decl *D : Tree.getTraversalScope())
+      if (!Tree.getSourceManager().isInSystemHeader(D->getLocation()))
+        TraverseDecl(D);
+    return std::move(Found);
+  }
+
   bool VisitDeclRefExpr(clang::DeclRefExpr *E) override {
     if (!E->isNonOdrUse())
       use(E->getDecl(), E->getLocation());
@@ -187,6 +195,10 @@ private:
 
 std::vector<Symbol> neededSymbols(clang::ASTContext &Tree) {
   return Emission(Tree).run();
+}
+
+std::vector<Symbol> usedSymbols(clang::ASTContext &Tree) {
+  return Emission(Tree).runOnAll();
 }
 
 DefinedSymbols definedSymbols(clang::ASTContext &Tree) {

@@ -25,6 +25,8 @@ inline auto fieldsOf(Symbol &S) {
 /// The uses of what the unit does not define, in code that is emitted. That
 /// leaves out the inline functions and templates that it does not use.
 std::vector<Symbol> neededSymbols(clang::ASTContext &Tree);
+/// Those that it would need if all of the parsed code were emitted.
+std::vector<Symbol> usedSymbols(clang::ASTContext &Tree);
 
 /// What the unit defines outside classes and system headers.
 struct DefinedSymbols {

@@ -30,7 +30,7 @@ public:
       Questions.push_back(
           {&Build, Each.Unit, compiledFiles(filesFor(Index)), Each.When});
     const std::vector<size_t> Left = Clang.survey(
-        Questions, Scope.ParsesLeft,
+        Questions, Scope.ParsesLeft, Scope.Parses == Limit::SignParses,
         [&](const PlannedParse &Step, const ParseResult &Result) {
           Scope.ParsesLeft -= Scope.ParsesLeft > 0;
           if (Result.Crashed)
@@ -40,13 +40,18 @@ public:
           else
             examine(Step, Result);
         });
-    leave(Left, "there is too much code to compile", Scope.Parses);
+    if (Clang.calledOff())
+      leave(Left, *Clang.calledOff(), std::nullopt);
+    else
+      leave(Left, "there is too much code to compile", Scope.Parses);
     return std::move(Found);
   }
 
 private:
   WholeFiles filesFor(llvm::ArrayRef<size_t> Indices) const {
-    WholeFiles Files{.Paths = {}, .WithWarnings = Scope.Before != nullptr};
+    WholeFiles Files{.Paths = {},
+                     .WithWarnings = Scope.Before != nullptr,
+                     .WithAllDeclarations = Scope.Parses != Limit::SignParses};
     for (const size_t Index : Indices) {
       const Goal &Each = Goals[Index];
       Files.Paths.insert(Each.For->File->Path);
@@ -59,7 +64,7 @@ private:
   }
 
   void leave(llvm::ArrayRef<size_t> Indices, const std::string &Reason,
-             Limit Reached) {
+             std::optional<Limit> Reached) {
     for (const size_t Index : Indices)
       if (const Site &At = *Goals[Index].For; LeftSites.insert(&At).second)
         Found.Unjudged.push_back({At.File,

@@ -50,7 +50,8 @@ public:
              const AffectedCode *Changed)
       : Subject(Subject), Build(Build), Names(Subject.names()),
         Changed(Changed), Foreign(Foreign), Holds(Build.Index.logic(), Values),
-        Unread(unreadHeaders(Build.Index, Unit, Values)) {
+        Unread(unreadHeaders(Build.Index, Unit, Values)),
+        SeesSdk(seesSdk(Build.Index, Unit, Values)) {
     for (const auto &[V, When] : Unit.visits())
       if (Holds(When)) {
         Live.try_emplace(V->File->Path, V);
@@ -189,7 +190,9 @@ private:
     case ErrorKind::UnbalancedBrace:
       return !AnyDoubtful && !hasForeignName(At);
     default:
-      return !AnyDoubtful && !HasUnread;
+      // The SDKs have overloads of the standard functions.
+      return !AnyDoubtful && !HasUnread &&
+             !(Word && isStandardName(Word->getName()) && SeesSdk);
     }
   }
 
@@ -337,7 +340,10 @@ private:
     return llvm::any_of(
                Names.declarers(Word),
                [](const Declarer *D) { return D->In != Scope::Class; }) &&
-           (isStandardName(Word->getName()) || sdkMayDeclare(Word->getName()));
+           (isStandardName(Word->getName()) || sdkMayDeclare(Word->getName()) ||
+            llvm::any_of(Unread, [&](StringRef Header) {
+              return headerDeclares(Header, Word->getName());
+            }));
   }
 
   /// A macro from a header that is not read can stand for anything.
@@ -428,6 +434,7 @@ private:
   ForeignNames &Foreign;
   Evaluator Holds;
   std::vector<std::string> Unread;
+  bool SeesSdk;
   llvm::StringMap<const Visit *> Live;
   /// Whether a header is not read, and whether one may be the project's own.
   bool HasUnread = false, LacksOwnHeader = false;
