@@ -244,7 +244,7 @@ static void doubtUntriedFlags(std::vector<Finding> &Findings) {
   for (Finding &F : Untried)
     lower(F,
           ByWitness[{F.Build, F.Witness}] > FewFindings ||
-                  ByBuild[F.Build] > 2 * FewFindings
+                  ByBuild[F.Build] > size_t{2} * FewFindings
               ? Severity::Note
               : Severity::Warning,
           "no trusted configuration has these flags");

@@ -31,6 +31,16 @@ jobs:
           path: runtime
           arguments: --plan=all
 
+  vscode:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: tool/package/vscode
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vscode
+          path: build/vscode
+
   cell:
     needs: package
     name: ${{ matrix.cell }} ${{ matrix.name }}

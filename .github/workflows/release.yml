@@ -25,8 +25,18 @@ jobs:
           name: packages-${{ matrix.runner }}
           path: build/release/packages
 
+  vscode:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: tool/package/vscode
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-vscode
+          path: build/vscode
+
   publish:
-    needs: package
+    needs: [package, vscode]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -1,5 +1,6 @@
 #include "checks/Context.h"
 #include "model/build/Unread.h"
+#include "model/index/suspects/DeclaringMacros.h"
 #include "model/index/suspects/UseExcuses.h"
 #include "model/logic/Describe.h"
 #include "model/packages/Package.h"
@@ -86,11 +87,29 @@ void report(Context &C, const Evidence &Proof, const UndeclaredUse &U,
          "used by this macro"});
 }
 
+bool isGivenToMacro(NameIndex &Names, IndexedBuild &Build,
+                    const UndeclaredUse &U, const Configuration &Values) {
+  Evaluator Holds(Build.Index.logic(), Values);
+  return llvm::any_of(U.Nearby,
+                      [&](const Declarer *D) {
+                        return D->File && D->In != Scope::Local &&
+                               mayBeDeclaredByMacro(
+                                   *D->File, Names.outline(*D->File),
+                                   U.What->Word, [&](uint32_t Arm) {
+                                     return Holds(
+                                         Build.Index.compiled(D->File, Arm));
+                                   });
+                      }) &&
+         !unreadHeaders(Build.Index, *U.In, Values).empty();
+}
+
 /// A header that is not read may take the declaration's place, if the witness
 /// includes it and the nearest configuration with the declaration does not.
 std::optional<std::string>
-objection(IndexedBuild &Build, const UndeclaredUse &U, const Witness &Example,
-          const std::optional<Configuration> &Control) {
+objection(NameIndex &Names, IndexedBuild &Build, const UndeclaredUse &U,
+          const Witness &Example, const std::optional<Configuration> &Control) {
+  if (isGivenToMacro(Names, Build, U, Example.Values))
+    return "it is given to a macro that may declare it";
   const bool OthersMayDeclare =
       !isInScopeOfProject(U) ||
       (U.What->IsUnqualified && U.What->Locals.empty()) ||
@@ -165,24 +184,25 @@ void examine(Context &C, IndexedBuild &Build, const UndeclaredUse &U) {
     return;
   const bool MayBeMacro = llvm::any_of(
       U.Nearby, [](const Declarer *D) { return D->Define || !D->File; });
-  C.verify(S,
-           {.Build = &Build,
-            .Unit = U.In,
-            .Sought = undeclaredName(
-                {*U.At->File, U.What->Word, U.What->Offsets}, MayBeMacro,
-                U.What->IsUnqualified && isInScopeOfProject(U)),
-            .When = When,
-            .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
-                                   &U.In->Start->Command),
-            .Control = U.Used & U.Declared,
-            .Objection =
-                [&Build, U](const Witness &Example, const auto &Control) {
-                  return objection(Build, U, Example, Control);
-                },
-            .Chance = oddsOf(U),
-            // One missing declaration is one finding, however often it is used.
-            .Cause = causeOf(U.What->Word, U.Nearby.front())},
-           [&C, &Build, U](const Answer &A) { conclude(C, Build, U, A); });
+  C.verify(
+      S,
+      {.Build = &Build,
+       .Unit = U.In,
+       .Sought = undeclaredName({*U.At->File, U.What->Word, U.What->Offsets},
+                                MayBeMacro,
+                                U.What->IsUnqualified && isInScopeOfProject(U)),
+       .When = When,
+       .Avoided = whereUnread(Build.Model, Facts::CompileCommand,
+                              &U.In->Start->Command),
+       .Control = U.Used & U.Declared,
+       .Objection =
+           [&C, &Build, U](const Witness &Example, const auto &Control) {
+             return objection(C.Subject.names(), Build, U, Example, Control);
+           },
+       .Chance = oddsOf(U),
+       // One missing declaration is one finding, however often it is used.
+       .Cause = causeOf(U.What->Word, U.Nearby.front())},
+      [&C, &Build, U](const Answer &A) { conclude(C, Build, U, A); });
 }
 
 /// Whether a change reaches any place that the finding would name.

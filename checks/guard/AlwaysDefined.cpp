@@ -116,6 +116,8 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   noteDefinition(F, Zero, "defined here whether it is on or off");
   if (FromBuild && !IsWord)
     F.Fix = testValue(File, Test);
+  else
+    F.Shares = {"definedness of " + Word, FewFindings};
 }
 
 void run(Context &C) {

@@ -33,6 +33,7 @@ add_library(everyflag_index STATIC
   suspects/BreakSigns.cpp
   suspects/Clashes.cpp
   suspects/DeadArms.cpp
+  suspects/DeclaringMacros.cpp
   suspects/DroppedSources.cpp
   suspects/DuplicateSymbols.cpp
   suspects/HostKernels.cpp

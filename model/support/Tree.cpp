@@ -260,9 +260,10 @@ std::vector<std::string> Tree::glob(StringRef Pattern, bool Recursive) const {
 
 bool Tree::isVendored(StringRef Path) const {
   static constexpr std::array Names{
-      "third_party", "third-party", "thirdparty", "3rdparty",    "3rd_party",
-      "vendor",      "vendored",    "external",   "externals",   "extern",
-      "tpl",         "tpls",        "_deps",      "node_modules"};
+      "third_party", "third-party", "thirdparty",   "3rdparty",
+      "3rd_party",   "vendor",      "vendored",     "external",
+      "externals",   "extern",      "tpl",          "tpls",
+      "_deps",       "deps",        "dependencies", "node_modules"};
   if (!isWithin(Root, Path))
     return false;
   const StringRef Folder = path::parent_path(Path.drop_front(Root.size()));

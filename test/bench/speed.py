@@ -67,7 +67,7 @@ def main() -> int:
     parser.add_argument("commands", type=Path, help="a compile_commands.json")
     parser.add_argument("--clang", default="clang++-22")
     parser.add_argument("--sample", type=int, help="parse this many files, and scale the time")
-    parser.add_argument("--hook", type=int, default=5, help="time the hook on this many files")
+    parser.add_argument("--cores", action="store_true", help="also time a run on two cores")
     parser.add_argument("--cppcheck", type=int, metavar="SECONDS",
                         help="also time cppcheck --force, for at most this long")
     parser.add_argument("--deep", type=Path, nargs="*", metavar="COMMANDS",
@@ -85,8 +85,6 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         tree = shutil.copytree(args.project, Path(scratch, "project"), symlinks=True)
-        # As in a hook, a changed file has to lead to the project's root.
-        (tree / ".git").mkdir(exist_ok=True)
 
         def check(cache: str, *words: str) -> Cost:
             home = f"XDG_CACHE_HOME={scratch}/{cache}"
@@ -104,21 +102,17 @@ def main() -> int:
             show("cold --deep", check("deep", "-j1", "--deep"))
             return 0
         one = show("cold", check("one", "-j1"))
-        show("cold, without the device checks", check("fewer", "-j1", "--checks=-*device*"))
         show("warm", check("one", "-j1"))
-        two = check("two", "-j2")
-        print(f"two cores: {one.wall / two.wall:.2f} times as fast;",
-              "the same output" if one.output == two.output else "OTHER OUTPUT", flush=True)
+        if args.cores:
+            two = check("two", "-j2")
+            print(f"two cores: {one.wall / two.wall:.2f} times as fast;",
+                  "the same output" if one.output == two.output else "OTHER OUTPUT", flush=True)
 
-        own = [(Path(e["directory"], e["file"]), parse) for e, parse in zip(chosen, parses)]
-        ratios = []
-        for file, parse in [o for o in own if o[0].is_relative_to(args.project)][: args.hook]:
-            changed = tree / file.relative_to(args.project)
-            changed.write_bytes(changed.read_bytes() + b"\n")
-            ratios.append(check("one", str(changed)).cpu / parse.cpu)
-        if ratios:
-            print(f"hook: median {statistics.median(ratios):.2f} and at most {max(ratios):.2f} "
-                  f"of Clang's parse, on {len(ratios)} files", flush=True)
+        files = [Path(e["directory"], e["file"]) for e in chosen]
+        edited = tree / next(f for f in files if f.is_relative_to(args.project)).relative_to(
+            args.project)
+        edited.write_bytes(edited.read_bytes() + b"\nextern int added_by_the_benchmark;\n")
+        print(f"after an edit of one line: {check('one', '-j1').cpu / one.cpu:.3f} of the cold run")
         if args.cppcheck:
             limit = f"--cpu={args.cppcheck}"
             done = cost("prlimit", limit, "cppcheck", "--force", "-q", "-I.", ".", cwd=tree)

@@ -19,11 +19,24 @@ from records import LABELS, Corpus, Figures, Finding, Project
 
 # The exit status of timeout(1).
 TIMED_OUT = 124
+SOURCES = ".c .cc .cpp .cxx .cu .hip .h .hh .hpp .hxx .cuh .inl .inc .ipp .tpp".split()
 
 
 def cpu_seconds() -> float:
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     return used.ru_utime + used.ru_stime
+
+
+def yardstick_seconds(file: Path) -> float:
+    before = cpu_seconds()
+    subprocess.run(["clang++-22", "-fsyntax-only", file], check=True)
+    return cpu_seconds() - before
+
+
+def say_if_slow(project: Project, run: Any) -> None:
+    allowed = 5 + run["lines"] / 10000
+    if (taken := run["seconds"] / run["yardstick"]) > allowed:
+        print(f"slow: {project.name} takes {taken:.1f} yardsticks, and may take {allowed:.1f}")
 
 
 def measure(args: argparse.Namespace, project: Project) -> Any:
@@ -36,6 +49,9 @@ def measure(args: argparse.Namespace, project: Project) -> Any:
         subprocess.run([*git, "read-tree", project.commit], check=True)
         # A clone may lack its largest files.
         subprocess.run([*git, "checkout-index", "--all"], stderr=subprocess.DEVNULL)
+        lines = sum(file.read_bytes().count(b"\n") for file in tree.rglob("*")
+                    if file.suffix in SOURCES and file.is_file())
+        yardstick = yardstick_seconds(args.yardstick) if args.yardstick else None
         before = cpu_seconds()
         done = subprocess.run(
             ["env", f"XDG_CACHE_HOME={scratch}/cache", "timeout", str(args.timeout),
@@ -44,6 +60,7 @@ def measure(args: argparse.Namespace, project: Project) -> Any:
         # A build may name a folder beside the project.
         report = done.stdout.replace(scratch, "..")
         return {"status": done.returncode, "seconds": cpu_seconds() - before,
+                "lines": lines, "yardstick": yardstick,
                 "report": json.loads(report) if done.returncode in (0, 1) else None}
 
 
@@ -53,6 +70,8 @@ def result_of(args: argparse.Namespace, project: Project) -> tuple[Figures, list
     if kept:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(json.dumps(run, indent=1))
+    if run.get("yardstick"):
+        say_if_slow(project, run)
     report, seconds = run["report"], round(run["seconds"], 1)
     if not report:
         outcome = "stopped" if run["status"] == TIMED_OUT else f"exit {run['status']}"
@@ -99,6 +118,7 @@ def main() -> int:
     parser.add_argument("--only", default="*", help="globs for the projects' names")
     parser.add_argument("--reports", type=Path, help="keep the reports here, and reuse those in it")
     parser.add_argument("--timeout", type=int, default=300, help="seconds for one project")
+    parser.add_argument("--yardstick", type=Path, help="a C++ file whose parse is the unit of time")
     parser.add_argument("--record", action="store_true", help="make this run the recorded one")
     parser.add_argument("--page", type=Path, help="put the tables into this Markdown page")
     parser.add_argument("--corpus", type=Path, default=Path(__file__).parent)

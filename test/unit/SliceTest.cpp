@@ -24,6 +24,7 @@ std::vector<std::string> errorsOf(const ParseInput &Input) {
   const ParseResult Result = parse(Input, "");
   EXPECT_FALSE(Result.Crashed);
   std::vector<std::string> Messages;
+  Messages.reserve(Result.Errors.size());
   for (const CompileError &E : Result.Errors)
     Messages.push_back(E.Message);
   return Messages;

@@ -262,7 +262,7 @@ llvm::Expected<ExitCode> runMatrix(const Arguments &Args) {
       Args.Trials.value_or(IsPart ? 0 : Saved.Trials.value_or(DefaultTrials));
   if (!Args.List)
     if (llvm::Error Problem =
-            build(Args, Subject, std::move(Setup), Trials, *Tasks, R, Line))
+            build(Args, Subject, Setup, Trials, *Tasks, R, Line))
       return Problem;
   const ExitCode Verdict = publish(R, Args.Format);
   if (Args.List && Args.Plan == "gaps" && Args.Format == "text" &&

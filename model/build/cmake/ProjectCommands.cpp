@@ -198,7 +198,9 @@ static void include(Interpreter &I, Words Args) {
   StringRef Name = Args[0];
   if (Name.consume_front(I.R.Syms.probe("CMAKE_ROOT") + "/Modules/"))
     Name.consume_back(".cmake");
-  I.when(Name.contains('/') ? Always : !runModule(I, Name), [&] {
+  const bool MayBeModule =
+      Name != Interpreter::absolute(Name, I.sourceFolder());
+  I.when(MayBeModule ? !runModule(I, Name) : Always, [&] {
     const std::string Path = Interpreter::absolute(Name, I.sourceFolder());
     if (const StringRef Found = I.R.Files.locate(Path); !Found.empty()) {
       I.runFile(Found);

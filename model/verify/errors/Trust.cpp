@@ -1,6 +1,7 @@
 #include "model/verify/errors/Trust.h"
 
 #include "model/build/Unread.h"
+#include "model/index/suspects/DeclaringMacros.h"
 #include "model/packages/Package.h"
 #include "model/verify/Render.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
@@ -222,6 +223,8 @@ private:
     if (E.Sought == Lookup::InClass) {
       if (!E.Scopes.empty() && sdkMayDeclare(E.Scopes.front()))
         return Trust::StandIn;
+      if (HasUnread && isGivenToMacro(Word))
+        return Trust::StandIn;
       // To get past a broken member, Clang may skip the next one too.
       return LostDeclaration && isCompiledSomewhere(Word) ? Trust::IfNew
                                                           : Trust::Sound;
@@ -243,6 +246,15 @@ private:
         (isInOwnHeader(Word) && !isInForeignNamespace(At)))
       return Trust::Sound;
     return isStray(At, Word) ? Trust::Likely : Trust::IfNew;
+  }
+
+  bool isGivenToMacro(Name Word) {
+    return llvm::any_of(Live, [&](const auto &Each) {
+      const Visit &In = *Each.second;
+      return mayBeDeclaredByMacro(
+          *In.File, Names.outline(*In.File), Word,
+          [&](uint32_t Arm) { return Holds(In.Arms[Arm]); });
+    });
   }
 
   /// Whether it adds to the namespace of a header that is not read.
@@ -349,10 +361,26 @@ private:
   /// A macro from a header that is not read can stand for anything.
   bool hasForeignName(const Surroundings &At) const {
     return HasUnread && llvm::any_of(At.statement(), [&](const Token &T) {
-             return T.is(tok::identifier) && looksLikeMacro(T.Word) &&
-                    Names.declarers(T.Word).empty() &&
-                    !isStandardName(T.text());
+             return isForeignMacro(T) ||
+                    callsForeignMacro(T, limit(Limit::MacroDepth));
            });
+  }
+  bool isForeignMacro(const Token &T) const {
+    return T.is(tok::identifier) && looksLikeMacro(T.Word) &&
+           Names.declarers(T.Word).empty() && !isStandardName(T.text());
+  }
+  bool callsForeignMacro(const Token &T, uint64_t Depth) const {
+    if (Depth == 0 || !T.is(tok::identifier))
+      return false;
+    for (const MacroSite &Site : Subject.Code.definitionsOf(T.Word)) {
+      const llvm::ArrayRef<Token> Body = Site.At->Operands;
+      for (size_t At = 1; At + 1 < Body.size(); ++At)
+        if (Body[At + 1].is(tok::l_paren) &&
+            (isForeignMacro(Body[At]) ||
+             callsForeignMacro(Body[At], Depth - 1)))
+          return true;
+    }
+    return false;
   }
 
   /// Whether it is at a braced initialiser, or at a macro that may have one.
