@@ -99,7 +99,7 @@ static bool needsUnusualUnknown(const Evidence &Proof) {
 }
 
 /// Whether the options of the witness are not enough, and a search has to fail
-/// or a tool to give an unusual answer too.
+/// or a tool to give a certain word too.
 static bool needsUnusualProbe(const Evidence &Proof) {
   Logic &L = Proof.Build->Index.logic();
   Cond Given = Always;
@@ -109,7 +109,7 @@ static bool needsUnusualProbe(const Evidence &Proof) {
     // A number, such as the size of a type, may be any. Of a word that a tool
     // or a package gives, not even the choices are known.
     if (V.Kind != VariableKind::Probe ||
-        (V.Max > 1 ? !StringRef(V.Name).starts_with("<") : Value == V.Usual))
+        (V.Max > 1 ? !StringRef(V.Name).starts_with("<") : Value >= V.Usual))
       Given &= L.equals(Id, Value);
   }
   return !Proof.Build->valid().implies(Given, Proof.When);

@@ -256,13 +256,22 @@ ClaimPtr usedAs(const NameInFile &Use, const ApiName &Row) {
       });
 }
 
+/// Then it is the template's body that needs the symbol.
+static bool mayBeTemplateArgument(const NameInFile &Use) {
+  return llvm::any_of(Use.Offsets, [&](uint32_t Offset) {
+    return Use.File->token(Use.File->positionAt(Offset) + 1)
+        .is(tok::comma, tok::greater, tok::greatergreater);
+  });
+}
+
 ClaimPtr neededSymbol(const NameInFile &Use, Name Owner) {
   return std::make_shared<SimpleClaim>(
       [Use](ParseInput &Input) {
         // Mostly the name means another function. That shows without the code
         // that would have the use emitted, which can be most of the unit.
-        if (Input.KeepsAll) {
+        if (Input.KeepsAll || mayBeTemplateArgument(Use)) {
           Input.Extractors.insert(Extractor::of<neededSymbols>());
+          Input.WithTemplates |= mayBeTemplateArgument(Use);
           seek(Reach::Emitters, Input, Use.Word->getName());
         } else {
           Input.Extractors.insert(Extractor::of<usedSymbols>());
