@@ -87,6 +87,12 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                "; define it as a number";
   Finding &F = C.report(*Proof, {File, Test.At}, Message);
   noteDefinition(F, Meaning, "defined here");
+  if (llvm::any_of(Build.Model.Options, [&](const Option &O) {
+        return !O.Declared &&
+               llvm::is_contained(F.Witness,
+                                  Settings::value_type(O.Name, "ON"));
+      }))
+    F.Near.LongShot = "it needs a value that the build does not offer";
   // A test that --fix cannot mend is mended at the definition, with all others.
   const bool IsFixable = meansOnIfDefined(Build, File, Index);
   F.Shares = {"value of " + Word, IsFixable ? FewFindings : 1};

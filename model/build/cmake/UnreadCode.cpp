@@ -243,7 +243,12 @@ void skipCostly(Interpreter &I, const Command &Block, Operands Args) {
   I.R.skip("this takes too much work, so what it sets is unknown", Facts::None,
            Limit::PartSteps);
   changeAssigned(I, Block.Body);
-  changeGivenVariables(I, Block.Name, flatten(Args));
+  std::set<StringRef> Assigned;
+  collectAssigned(Block, Assigned);
+  for (const auto &[Parameter, Arg] :
+       llvm::zip(llvm::drop_begin(Block.Arguments), Args))
+    if (Assigned.contains("${" + std::string(Parameter.Text) + "}"))
+      changeGivenVariables(I, Block.Arguments.front().Text, Arg.Text);
 }
 
 Uncertainties makersOf(const Interpreter &I, StringRef Item) {

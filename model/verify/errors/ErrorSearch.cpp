@@ -110,6 +110,7 @@ private:
       const SourceFile *File = E.In->File;
       if (E.Is >= Trust::Likely) {
         Files.WithPosix = E.Is == Trust::Likely;
+        Files.WithAllDeclarations = true;
         if (Lines.insert({File, File->place(E.Error->Offset).Line}).second &&
             Causes.insert(E.Error->Message).second)
           narrow(Step, compiledFiles(Files), E);
