@@ -29,7 +29,6 @@ struct Standing {
   unsigned Distance = 0;
   /// One that has it, as in "the CI job gpu"; empty if none does.
   std::string SeenIn;
-  bool OnlyInDefaults = false;
   /// Two back ends that it needs together, as in "USE_CUDA and USE_HIP", if
   /// none of those has both.
   std::string BackEnds;

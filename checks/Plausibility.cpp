@@ -153,13 +153,11 @@ Standing standingOf(const Evidence &Proof, const Settings &Witness,
           });
         }));
     const Cond There = T.Is & Usual & usualValues(L, VariableKind::Platform);
-    if ((Result.SeenIn.empty() || Result.OnlyInDefaults) &&
-        (!Proof.Unit || Proof.Unit->isClaimed()) &&
+    if (Result.SeenIn.empty() && (!Proof.Unit || Proof.Unit->isClaimed()) &&
         Build.valid().possible(There, Proof.When) &&
         (Build.valid().implies(There & devicePass(L), Proof.When) ||
          Build.valid().implies(There - devicePass(L), Proof.When))) {
       Result.SeenIn = T.phrase();
-      Result.OnlyInDefaults = T.From == TrustedConfiguration::Defaults;
     }
   }
   findBackEnds(Proof, Trusted, Result);
@@ -250,8 +248,8 @@ static void doubtUntriedFlags(std::vector<Finding> &Findings) {
           "no trusted configuration has these flags");
 }
 
-/// Drops the build failures that a trusted configuration would have too, unless
-/// one stands alone and is fully proved.
+/// Drops the build failures that a trusted configuration would have too, if
+/// there are many or something unread touches them.
 static void dropMisreadings(std::vector<Finding> &Findings,
                             DropListener Dropped) {
   const auto IsSeen = [](const Finding &F) {
@@ -262,11 +260,7 @@ static void dropMisreadings(std::vector<Finding> &Findings,
   for (const Finding &F : Findings)
     ByBuild[F.Build] += IsSeen(F) ? 1 : 0;
   llvm::erase_if(Findings, [&](const Finding &F) {
-    // The defaults are less sure to be built than a job is.
-    const bool IsDoubtful = F.Near.OnlyInDefaults ? F.Doubt.has_value()
-                                                  : F.Level != Severity::Error;
-    const bool Goes =
-        IsSeen(F) && (IsDoubtful || ByBuild[F.Build] > FewFindings);
+    const bool Goes = IsSeen(F) && (F.Doubt || ByBuild[F.Build] > FewFindings);
     if (Goes)
       Dropped(F, BuiltEveryDay);
     return Goes;

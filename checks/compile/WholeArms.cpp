@@ -36,10 +36,6 @@ static void report(Context &C, IndexedBuild &Build, const FoundError &Found) {
   // In code that was released, the header nearly always does.
   if (!Found.IsSound)
     F.Near.LongShot = Proof.Caveat;
-  else if (Found.Error.Kind == ErrorKind::NoOverload &&
-           !unreadHeaders(Build.Index, *Found.Unit, Found.Example.Values)
-                .empty())
-    F.Near.LongShot = "an argument's type may come from an unread header";
   restOn(F, File, File.armAt(Offset));
   yieldToOthers(F, Proof);
 }

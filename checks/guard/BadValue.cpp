@@ -50,7 +50,7 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
   const auto IsMisreadWord = [&](const Macro &M) {
     return IsWord(M) && !meansOff(M.Body[0].text());
   };
-  const auto Proof =
+  auto Proof =
       findEvidence(Build, Build.compiling(), File, [&](const Visit &V) {
         const MacroState *State = V.Tested[Index];
         if (!State)
@@ -85,14 +85,12 @@ void checkTest(Context &C, IndexedBuild &Build, const SourceFile &File,
                (isNotInteger(Meaning) ? ", which is not an integer"
                                       : ", which counts as 0 here") +
                "; define it as a number";
+  if (llvm::any_of(Build.Model.Options, [&](const Option &O) {
+        return !O.Declared && O.Name == Word && spell(Meaning.Body) == "ON";
+      }))
+    Proof->Caveat = "the build does not offer that value";
   Finding &F = C.report(*Proof, {File, Test.At}, Message);
   noteDefinition(F, Meaning, "defined here");
-  if (llvm::any_of(Build.Model.Options, [&](const Option &O) {
-        return !O.Declared &&
-               llvm::is_contained(F.Witness,
-                                  Settings::value_type(O.Name, "ON"));
-      }))
-    F.Near.LongShot = "it needs a value that the build does not offer";
   // A test that --fix cannot mend is mended at the definition, with all others.
   const bool IsFixable = meansOnIfDefined(Build, File, Index);
   F.Shares = {"value of " + Word, IsFixable ? FewFindings : 1};

@@ -18,9 +18,8 @@ inline auto fieldsOf(Invocation &I) {
                   I.Recorded.Words, I.Environment);
 }
 inline auto fieldsOf(Standing &S) {
-  return std::tie(S.Distance, S.SeenIn, S.OnlyInDefaults, S.BackEnds,
-                  S.NeedsUntriedFlags, S.IsOutsideBuild, S.LongShot,
-                  S.NeedsOnlyOptions);
+  return std::tie(S.Distance, S.SeenIn, S.BackEnds, S.NeedsUntriedFlags,
+                  S.IsOutsideBuild, S.LongShot, S.NeedsOnlyOptions);
 }
 inline auto fieldsOf(SharedCause &C) { return std::tie(C.Key, C.ShownApart); }
 inline auto fieldsOf(Finding &F) {
